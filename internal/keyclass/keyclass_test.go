@@ -1,0 +1,51 @@
+package keyclass_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/lockvet/lockvet/internal/keyclass"
+)
+
+func TestTemplateAndItsKeysShareAClass(t *testing.T) {
+	for template, want := range map[string]string{
+		"lock:stock:*":     "stock",
+		"{stock}:*":        "stock",
+		"stock_lock:*":     "stock",
+		"stock_*":          "stock",
+		"stock_lock_*":     "stock",
+		"Mutex-SKU-*:hold": "stock",
+		"/locks/points/*":  "asset",
+		"coupon:*:wallet":  "coupon",
+		"stockholm:*":      "",
+		"stock_report:*":   "",
+		"*":                "",
+	} {
+		name := func(rank int, ok bool) string {
+			if !ok {
+				return ""
+			}
+			return keyclass.Default.Classes()[rank].Name
+		}
+		if got := name(keyclass.Default.OfTemplate(template)); got != want {
+			t.Errorf("class of template %q = %q, want %q", template, got, want)
+		}
+		key := strings.ReplaceAll(template, "*", "a7-f")
+		if got := name(keyclass.Default.OfKey(key)); got != want {
+			t.Errorf("class of key %q = %q, want %q", key, got, want)
+		}
+	}
+}
+
+func TestNewOrderRefusesAmbiguity(t *testing.T) {
+	for want, classes := range map[string][]keyclass.Class{
+		"no name":        {{}},
+		"declared twice": {{Name: "seat"}, {Name: "seat"}},
+		"in both":        {{Name: "seat"}, {Name: "row", Words: []string{"Seat"}}},
+		"must not":       {{Name: "seat", Words: []string{"a:b"}}},
+	} {
+		if _, err := keyclass.NewOrder(classes); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("NewOrder(%v) = %v, want an error with %q", classes, err, want)
+		}
+	}
+}
