@@ -1,0 +1,70 @@
+package model
+
+// CondLock is the field in which a condition variable keeps its lock.
+const CondLock = "sync.Cond.L"
+
+var concurrencyRows = []Row{
+	{Func: "{sync.WaitGroup," + errgroup + ".Group}.{Go,TryGo}", Does: Start, On: Receiver, Callback: Arg(0)},
+	{Func: "{sync.WaitGroup," + errgroup + ".Group}.Wait", Does: Join, On: Receiver},
+	{Func: "github.com/sourcegraph/conc{,/pool}.*.Go", Does: Start, On: Receiver, Callback: Arg(0)},
+	{Func: "github.com/sourcegraph/conc{,/pool}.*.Wait", Does: Join, On: Receiver},
+	{Func: "sync.{WaitGroup.Done,Cond.Signal,Cond.Broadcast}", Does: Signal, On: Receiver},
+	{Func: "sync.NewCond", Does: NewCond, On: Arg(0)},
+	{Func: "sync.Cond.Wait", Does: CondWait, On: Receiver},
+	{Func: "sync.Once.Do", Does: RunOnce, On: Receiver, Callback: Arg(0)},
+	{Func: "sync.{OnceFunc,OnceValue,OnceValues}", Does: WrapOnce, Callback: Arg(0)},
+
+	{Func: "sync.Map.Range", Does: Run, Callback: Arg(0), Traits: Maybe},
+	{Func: "{slices,maps}.{Contains,Index,Delete,Compact,Min,Max}Func", Does: Run, Callback: Arg(1), Traits: Maybe},
+	{Func: "{sort.Search,path/filepath.Walk,path/filepath.WalkDir}", Does: Run, Callback: Arg(1), Traits: Maybe},
+	{Func: "golang.org/x/sync/singleflight.Group.Do", Does: Run, Callback: Arg(1)},
+	{Func: "github.com/{avast/retry-go.Do,avast/retry-go.DoWithData}", Does: Run, Callback: Arg(0)},
+	{Func: "github.com/cenkalti/backoff.{Retry,RetryNotify,RetryWithData}", Does: Run, Callback: Arg(0), Traits: AfterContext},
+	{Func: "github.com/sethvargo/go-retry.Do", Does: Run, Callback: Arg(2)},
+	{Func: "github.com/sony/gobreaker.CircuitBreaker.Execute", Does: Run, Callback: Arg(0)},
+
+	{Func: "time.Sleep", Does: Pause, Value: Arg(0)},
+	{Func: "runtime.Gosched", Does: Pause},
+	{Func: "time.{After,Tick,NewTimer,NewTicker}", Does: Timer, Value: Arg(0)},
+	{Func: "time.{Timer,Ticker}.Reset", Does: Rearm, On: Receiver, Value: Arg(0)},
+
+	{Func: "{os.Exit,syscall.Exit,runtime.Goexit}", Does: Exit},
+	{Func: "{log,log.Logger}.{Fatal,Panic}{,f,ln}", Does: Exit},
+	{Func: "testing.{common,TB}.{Fatal,Fatalf,FailNow,Skip,Skipf,SkipNow}", Does: Exit},
+	{Func: "github.com/sirupsen/logrus{,.Logger,.Entry,.FieldLogger}.{Fatal,Panic}{,f,ln}", Does: Exit},
+	{Func: "go.uber.org/zap.{Logger,SugaredLogger}.{Fatal,Panic}{,f,w,ln}", Does: Exit},
+	{Func: "github.com/rs/zerolog{.Logger,/log}.{Fatal,Panic}", Does: Exit},
+	{Func: "{k8s.io/klog,github.com/golang/glog}.{Fatal,Exit}{,f,ln}", Does: Exit},
+	{Func: "github.com/stretchr/testify/{require,assert}{,.Assertions}.{NoError,Nil,True}{,f}", Does: Assert},
+	{Func: "gotest.tools/assert.{NilError,Assert}", Does: Assert},
+}
+
+var valueRows = []Row{
+	{Func: "fmt.{Sprintf,Errorf,Printf}", Does: Format, Value: Arg(0)},
+	{Func: "{log,log.Logger}.Printf", Does: Format, Value: Arg(0)},
+	{Func: "fmt.{Fprintf,Appendf}", Does: Format, Value: Arg(1)},
+	{Func: "fmt.{Sprint,Sprintln,Print,Println,Fprint,Fprintln}", Does: Format},
+	{Func: "{log,log.Logger}.{Print,Println}", Does: Format},
+	{Func: "strings.Join", Does: JoinText, On: Arg(0), Value: Arg(1)},
+	{Func: "{path,path/filepath}.Join", Does: JoinText, On: Arg(0)},
+	{Func: "strings.{ToLower,TrimSpace,Clone}", Does: Same, On: Arg(0)},
+
+	{Func: "{slices,golang.org/x/exp/slices}.{Sort,SortFunc,SortStableFunc,Sorted,SortedFunc,SortedStableFunc}", Does: Sort, On: Arg(0)},
+	{Func: "sort.{Strings,Ints,Slice,SliceStable,Sort,Stable}", Does: Sort, On: Arg(0)},
+	{Func: "{slices,golang.org/x/exp/slices}.{Clone,Compact,Clip,Collect}", Does: Same, On: Arg(0)},
+	{Func: "{maps,golang.org/x/exp/maps}.{Keys,Values}", Does: MapOrder, On: Arg(0)},
+	{Func: "sync.Map.Store", Does: MapStore, On: Receiver, Key: Arg(0), Value: Arg(1)},
+	{Func: "sync.Map.{Load,LoadOrStore,LoadAndDelete}", Does: MapLoad, On: Receiver, Key: Arg(0)},
+
+	{Func: "errors.New", Does: Fail},
+	{Func: "github.com/pkg/errors.{New,Errorf}", Does: Fail},
+	{Func: "google.golang.org/grpc/status.{Error,Errorf}", Does: Fail},
+	{Func: "{errors,github.com/pkg/errors}.{Is,As}", Does: ErrorIs, On: Arg(0), Value: Arg(1)},
+
+	{Func: "context.WithValue", Does: WithValue, On: Arg(0), Key: Arg(1), Value: Arg(2)},
+	{Func: "context.Context.Value", Does: ContextValue, On: Receiver, Key: Arg(0)},
+	{Func: "context.Context.Done", Does: Done, On: Receiver},
+	{Func: "context.With{Cancel,Timeout,Deadline}{,Cause}", Does: WithCancel, On: Arg(0)},
+	{Func: "context.WithoutCancel", Does: Detach, On: Arg(0)},
+	{Func: "context.{Background,TODO}", Does: Detach},
+}
