@@ -1,0 +1,73 @@
+package finding
+
+import (
+	"go/token"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/lockvet/lockvet/internal/config"
+	"github.com/lockvet/lockvet/internal/ignore"
+	"github.com/lockvet/lockvet/internal/source"
+)
+
+// Report hands the driver the findings that [Select] keeps.
+func Report(pass *analysis.Pass, cfg *config.Config, ignores ignore.Set, findings []Finding) *Outcome {
+	outcome := Select(cfg, ignores, findings)
+	for _, f := range outcome.Findings {
+		diagnostic := analysis.Diagnostic{Pos: position(pass, f.At), Category: f.Rule, Message: f.Text()}
+		for _, step := range f.Steps {
+			diagnostic.Related = append(diagnostic.Related, analysis.RelatedInformation{Pos: position(pass, step.At), Message: step.Note})
+		}
+		if fix, ok := suggestion(pass, f.Fix); ok {
+			diagnostic.SuggestedFixes = []analysis.SuggestedFix{fix}
+		}
+		pass.Report(diagnostic)
+	}
+	return outcome
+}
+
+// suggestion converts a fix. Drivers can edit only files that the pass parsed.
+func suggestion(pass *analysis.Pass, fix *Fix) (analysis.SuggestedFix, bool) {
+	if fix == nil {
+		return analysis.SuggestedFix{}, false
+	}
+	suggested := analysis.SuggestedFix{Message: fix.Title}
+	for _, edit := range fix.Edits {
+		start, end := parsed(pass, edit.Start), parsed(pass, edit.End)
+		if !start.IsValid() || !end.IsValid() {
+			return analysis.SuggestedFix{}, false
+		}
+		suggested.TextEdits = append(suggested.TextEdits, analysis.TextEdit{Pos: start, End: end, NewText: []byte(edit.Text)})
+	}
+	return suggested, true
+}
+
+// parsed returns the position of a place in the pass's own files, or NoPos.
+func parsed(pass *analysis.Pass, at source.Pos) token.Pos {
+	for _, syntax := range pass.Files {
+		file := pass.Fset.File(syntax.FileStart)
+		if file.Name() != at.File || at.Line < 1 || at.Line > file.LineCount() {
+			continue
+		}
+		if pos := file.LineStart(at.Line) + token.Pos(at.Col-1); source.At(pass.Fset, pos) == at {
+			return pos
+		}
+	}
+	return token.NoPos
+}
+
+// position returns a position that drivers print as at. For a place outside the
+// pass's files it adds a stand-in file, with just enough lines and columns.
+func position(pass *analysis.Pass, at source.Pos) token.Pos {
+	if pos := parsed(pass, at); pos.IsValid() || at.Line < 1 {
+		return pos
+	}
+	starts := make([]int, at.Line)
+	for i := range starts {
+		starts[i] = i
+	}
+	offset := at.Line - 1 + max(at.Col, 1) - 1
+	file := pass.Fset.AddFile(at.File, -1, offset+1)
+	file.SetLines(starts)
+	return file.Pos(offset)
+}
