@@ -50,7 +50,7 @@ func (p *parser) function(node *yaml.Node) (row model.Row) {
 		}
 	}
 	p.mapping(node, fields{
-		"func":     func(n *yaml.Node) { row.Func, _ = p.qualifiedName(n) },
+		"func":     func(n *yaml.Node) { row.Func = p.funcName(n) },
 		"does":     func(n *yaml.Node) { row.Does = p.action(n) },
 		"object":   func(n *yaml.Node) { row.On = p.operand(n) },
 		"key":      func(n *yaml.Node) { row.Key = p.operand(n) },
@@ -113,4 +113,9 @@ func (p *parser) qualifiedName(node *yaml.Node) (string, bool) {
 	}
 	p.Origins[name] = p.origin(node)
 	return name, true
+}
+
+func (p *parser) funcName(node *yaml.Node) string {
+	name, _ := p.qualifiedName(node)
+	return model.Name(name)
 }
