@@ -31,6 +31,9 @@ type Config struct {
 	Dir     string
 	// Origins says where each function of Models and each lock of LocalClasses was written, for errors.
 	Origins map[string]string
+	// File and Text are what the settings were read from. Both are empty for the defaults.
+	File string
+	Text []byte
 }
 
 // Default returns the settings of a project that has none of its own.

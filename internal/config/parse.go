@@ -28,27 +28,48 @@ const (
 
 // Parse reads the text of a configuration file.
 func Parse(file string, text []byte) (*Config, error) {
-	root := &yaml.Node{}
+	return parse(file, filepath.Dir(file), text, func(n *yaml.Node) string { return fmt.Sprintf("%s:%d", file, n.Line) })
+}
+
+// ParseEmbedded reads settings that another tool took from its own file, so that their lines
+// are not known. Errors begin with name, and excluded paths are relative to dir.
+func ParseEmbedded(name, dir string, text []byte) (*Config, error) {
+	return parse(name, dir, text, func(*yaml.Node) string { return name })
+}
+
+func parse(file, dir string, text []byte, origin func(*yaml.Node) string) (*Config, error) {
+	root, err := soleDocument(text)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file, err)
+	}
+	p := &parser{reader{origin: origin}, Default()}
+	p.File, p.Dir, p.Text = file, dir, text
+	p.Rules, p.LocalClasses, p.Origins = map[string]bool{}, map[string]string{}, map[string]string{}
+	if root != nil {
+		p.settings(root)
+	}
+	if err := errors.Join(p.problems...); err != nil {
+		return nil, err
+	}
+	return p.Config, nil
+}
+
+// soleDocument returns the content of a YAML file, which is nil if it holds only comments.
+func soleDocument(text []byte) (root *yaml.Node, err error) {
 	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
 		var document yaml.Node
 		switch err := decoder.Decode(&document); {
 		case errors.Is(err, io.EOF):
-			return decode(root, filepath.Dir(file), func(n *yaml.Node) string { return fmt.Sprintf("%s:%d", file, n.Line) })
+			return root, nil
 		case err != nil:
-			return nil, fmt.Errorf("%s: %w", file, err)
+			return nil, err
 		case isEmpty(document.Content[0]):
-		case !root.IsZero():
-			return nil, fmt.Errorf("%s:%d: a second document starts here; remove the --- line", file, document.Line)
+		case root != nil:
+			return nil, fmt.Errorf("line %d: a second document starts here; remove the --- line", document.Line)
 		default:
 			root = document.Content[0]
 		}
 	}
-}
-
-// FromSettings reads a configuration that is embedded in another tool's, where its lines
-// are not known. Errors begin with name, and excluded paths are relative to dir.
-func FromSettings(name, dir string, settings *yaml.Node) (*Config, error) {
-	return decode(settings, dir, func(*yaml.Node) string { return name })
 }
 
 // A parser fills a Config.
@@ -57,17 +78,12 @@ type parser struct {
 	*Config
 }
 
-func decode(root *yaml.Node, dir string, origin func(*yaml.Node) string) (*Config, error) {
-	p := &parser{reader{origin: origin}, Default()}
-	p.Dir, p.Rules, p.LocalClasses, p.Origins = dir, map[string]bool{}, map[string]string{}, map[string]string{}
-	if root.IsZero() || isEmpty(root) {
-		return p.Config, nil
-	}
+func (p *parser) settings(root *yaml.Node) {
 	var newer error
 	p.mapping(root, fields{
 		"version": func(n *yaml.Node) {
 			if strings.TrimSuffix(strings.TrimSpace(n.Value), ".0") != schemaVersion {
-				newer = fmt.Errorf("%s: this lockvet reads version %s, not %.200q; upgrade it", origin(n), schemaVersion, n.Value)
+				newer = fmt.Errorf("%s: this lockvet reads version %s, not %.200q; upgrade it", p.origin(n), schemaVersion, n.Value)
 			}
 		},
 		"order":          p.order,
@@ -81,12 +97,9 @@ func decode(root *yaml.Node, dir string, origin func(*yaml.Node) string) (*Confi
 		"exclude":        p.exclude,
 	})
 	if newer != nil {
-		return nil, newer
+		// Keys that this version does not know are then no mistake.
+		p.problems = []error{newer}
 	}
-	if err := errors.Join(p.problems...); err != nil {
-		return nil, err
-	}
-	return p.Config, nil
 }
 
 func (p *parser) order(node *yaml.Node) {
@@ -163,15 +176,15 @@ func (p *parser) spinThreshold(node *yaml.Node) {
 func (p *parser) include(node *yaml.Node) {
 	for _, item := range list(node) {
 		if pattern, ok := p.word(item); ok {
-			if err := p.AddInclude(pattern); err != nil {
+			if err := p.addInclude(pattern); err != nil {
 				p.fail(item, err.Error())
 			}
 		}
 	}
 }
 
-// AddInclude checks a package pattern and adds it to Include.
-func (c *Config) AddInclude(pattern string) error {
+// addInclude checks a package pattern and adds it to Include.
+func (c *Config) addInclude(pattern string) error {
 	if strings.HasPrefix(pattern, "./") || strings.HasPrefix(pattern, "../") || strings.HasPrefix(pattern, "/") || strings.Contains(pattern, "*") {
 		return fmt.Errorf("include takes import paths, such as example.com/locks/... or std, not %.200q", pattern)
 	}

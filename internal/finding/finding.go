@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/lockvet/lockvet/internal/fix"
 	"github.com/lockvet/lockvet/internal/source"
 )
 
@@ -18,26 +19,14 @@ type Finding struct {
 	Steps []Step
 	// Bug holds identities of the bug. Of two findings that share one, only that of the higher rule is reported.
 	Bug []string
-	// Fix is an edit that is certainly safe, or nil.
-	Fix *Fix
+	// Fix is an edit that is certainly safe, or nil. [Report] looks for one.
+	Fix *fix.Fix
 }
 
 // A Step is one place on the path to a bug.
 type Step struct {
 	At   source.Pos
 	Note string
-}
-
-// A Fix is a set of edits that belong together.
-type Fix struct {
-	Title string
-	Edits []Edit
-}
-
-// An Edit replaces the text from Start up to End, which lie in one file.
-type Edit struct {
-	Start, End source.Pos
-	Text       string
 }
 
 // Text returns the message with the rule's id at its end.
@@ -59,4 +48,15 @@ func Distinct(findings []Finding) []Finding {
 		seen[k] = true
 		return repeated
 	})
+}
+
+// Fixes returns the fixes of those findings that have one.
+func Fixes(findings []Finding) []*fix.Fix {
+	var fixes []*fix.Fix
+	for _, f := range findings {
+		if f.Fix != nil {
+			fixes = append(fixes, f.Fix)
+		}
+	}
+	return fixes
 }

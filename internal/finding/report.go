@@ -6,40 +6,40 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/lockvet/lockvet/internal/config"
+	"github.com/lockvet/lockvet/internal/fix"
 	"github.com/lockvet/lockvet/internal/ignore"
+	"github.com/lockvet/lockvet/internal/model"
+	"github.com/lockvet/lockvet/internal/rules"
 	"github.com/lockvet/lockvet/internal/source"
 )
 
 // Report hands the driver the findings that [Select] keeps.
 func Report(pass *analysis.Pass, cfg *config.Config, ignores ignore.Set, findings []Finding) *Outcome {
 	outcome := Select(cfg, ignores, findings)
-	for _, f := range outcome.Findings {
+	for i := range outcome.Findings {
+		f := &outcome.Findings[i]
+		if f.Rule == rules.ReleaseContext {
+			f.Fix = fix.DetachRelease(pass, model.NewTable(cfg.Models), f.At)
+		}
 		diagnostic := analysis.Diagnostic{Pos: position(pass, f.At), Category: f.Rule, Message: f.Text()}
 		for _, step := range f.Steps {
 			diagnostic.Related = append(diagnostic.Related, analysis.RelatedInformation{Pos: position(pass, step.At), Message: step.Note})
 		}
-		if fix, ok := suggestion(pass, f.Fix); ok {
-			diagnostic.SuggestedFixes = []analysis.SuggestedFix{fix}
+		if f.Fix != nil {
+			diagnostic.SuggestedFixes = []analysis.SuggestedFix{suggestion(pass, f.Fix)}
 		}
 		pass.Report(diagnostic)
 	}
 	return outcome
 }
 
-// suggestion converts a fix. Drivers can edit only files that the pass parsed.
-func suggestion(pass *analysis.Pass, fix *Fix) (analysis.SuggestedFix, bool) {
-	if fix == nil {
-		return analysis.SuggestedFix{}, false
+func suggestion(pass *analysis.Pass, f *fix.Fix) analysis.SuggestedFix {
+	suggested := analysis.SuggestedFix{Message: f.Title}
+	for _, edit := range f.Edits {
+		pos := parsed(pass, edit.At)
+		suggested.TextEdits = append(suggested.TextEdits, analysis.TextEdit{Pos: pos, End: pos, NewText: []byte(edit.Text)})
 	}
-	suggested := analysis.SuggestedFix{Message: fix.Title}
-	for _, edit := range fix.Edits {
-		start, end := parsed(pass, edit.Start), parsed(pass, edit.End)
-		if !start.IsValid() || !end.IsValid() {
-			return analysis.SuggestedFix{}, false
-		}
-		suggested.TextEdits = append(suggested.TextEdits, analysis.TextEdit{Pos: start, End: end, NewText: []byte(edit.Text)})
-	}
-	return suggested, true
+	return suggested
 }
 
 // parsed returns the position of a place in the pass's own files, or NoPos.
