@@ -2,12 +2,13 @@ package config
 
 import (
 	"fmt"
-	"io"
 	"iter"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync"
+
+	"github.com/lockvet/lockvet/internal/stored"
 )
 
 // FileName is the name of the configuration file. The extension .yaml is read too.
@@ -107,17 +108,9 @@ func Load(file string) (*Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	f, err := os.Open(file)
+	text, err := stored.ReadAtMost(file, maxFileSize)
 	if err != nil {
 		return nil, err
-	}
-	defer func() { _ = f.Close() }()
-	text, err := io.ReadAll(io.LimitReader(f, maxFileSize+1))
-	if err != nil {
-		return nil, err
-	}
-	if len(text) > maxFileSize {
-		return nil, fmt.Errorf("%s: larger than the limit of 1 MiB", file)
 	}
 	return Parse(file, text)
 }
