@@ -30,7 +30,28 @@ func New(rdb redis.UniversalClient, opts ...Option) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Client{keeper: newKeeper(backend), settings: s}, nil
+	return newClient(backend, s), nil
+}
+
+// NewQuorum returns a client that holds a lock while a majority of nodes agree (Redlock).
+// It needs three or more independent nodes, none a replica of another.
+//
+// A node does not vote until it has been up for the client's lease, in case it has
+// forgotten a lock. So all clients of the nodes need the same lease, and [Client.With]
+// can shorten it but not lengthen it.
+func NewQuorum(nodes []*redis.Client, opts ...Option) (*Client, error) {
+	s, err := newSettings(opts)
+	if err != nil {
+		return nil, err
+	}
+	if s.replicas > 0 {
+		return nil, store.Invalidf("a quorum does not wait for replicas")
+	}
+	backend, err := redisstore.NewQuorum(nodes, s.nodeTimeout, s.lease)
+	if err != nil {
+		return nil, err
+	}
+	return newClient(backend, s), nil
 }
 
 // NewWithStore is how this module's other stores, such as package zookeeper, make
@@ -43,7 +64,11 @@ func NewWithStore(backend store.Store, opts ...Option) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Client{keeper: newKeeper(backend), settings: s}, nil
+	return newClient(backend, s), nil
+}
+
+func newClient(backend store.Store, s settings) *Client {
+	return &Client{keeper: &keeper{store: backend, prefix: s.prefix, closing: make(chan struct{})}, settings: s}
 }
 
 // With returns a view of c with other options, for one call or to keep. It shares

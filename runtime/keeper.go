@@ -15,6 +15,7 @@ import (
 // declares them lost at their deadline, and frees those that nobody released.
 type keeper struct {
 	store    store.Store
+	prefix   string
 	closing  chan struct{}
 	acquires sync.WaitGroup // calls that are in the store; added to under mu while not closed
 
@@ -42,10 +43,6 @@ type grant struct {
 	abandoned  bool // to be freed at its expiry and no sooner
 	lost       bool
 	failure    error // of the last renewal
-}
-
-func newKeeper(backend store.Store) *keeper {
-	return &keeper{store: backend, closing: make(chan struct{})}
 }
 
 // unlock unlocks mu, and then reports the losses that were found under it.

@@ -148,3 +148,15 @@ func WithReplicas(n int) Option {
 		return nil
 	}
 }
+
+// WithNodeTimeout sets how long a quorum waits for any one node: 250 milliseconds by
+// default. It cannot be given to [Client.With].
+func WithNodeTimeout(d time.Duration) Option {
+	return func(s *settings) error {
+		if d <= 0 || d > store.CallTimeout {
+			return store.Invalidf("a node timeout of %v is not positive and at most %v", d, store.CallTimeout)
+		}
+		s.nodeTimeout = d
+		return nil
+	}
+}

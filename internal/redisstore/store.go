@@ -1,86 +1,71 @@
-// Package redisstore keeps locks in Redis.
+// Package redisstore keeps locks in Redis: in one node, under Sentinel, in a Cluster, or
+// by majority in several independent nodes.
+//
+// Every change is an op on a claim. A lane gathers the ops for one node into batches,
+// and one Lua script runs each batch. A request that finds its keys taken is queued in
+// Redis, and hears of its turn on its client's channel.
 package redisstore
 
 import (
 	"context"
-	"crypto/rand"
+	"slices"
 	"time"
 
 	"github.com/redis/go-redis/v9"
 
+	"github.com/lockvet/lockvet/internal/redislayout"
 	"github.com/lockvet/lockvet/internal/store"
 )
 
-type simple struct{ rdb redis.UniversalClient }
-
-// New returns a store that polls one node for write locks.
-func New(rdb redis.UniversalClient, _ int) (store.Store, error) {
-	if rdb == nil {
-		return nil, store.Invalidf("nil Redis client")
-	}
-	return simple{rdb}, nil
+// A Store keeps locks in one Redis, which may have replicas or be a Cluster.
+type Store struct {
+	server *server
+	mail   *mailroom
 }
 
-func (simple) Close() error { return nil }
-
-func (s simple) Acquire(ctx context.Context, req store.Request) (store.Hold, error) {
-	ctx, cancel := req.Context(ctx)
-	defer cancel()
-	h := &simpleHold{simple: s, token: rand.Text(), lease: req.Lease}
-	for _, key := range req.Keys {
-		h.keys = append(h.keys, key.Name)
-	}
-	for {
-		var err error
-		h.expiry = time.Now().Add(req.Lease)
-		h.fence, err = h.eval(`if redis.call('EXISTS', unpack(KEYS)) > 0 then return 0 end
-for _, k in ipairs(KEYS) do redis.call('SET', k, ARGV[1], 'PX', ARGV[2]) end
-local t = redis.call('TIME') return t[1] * 1000000 + t[2]`)
-		switch {
-		case err != nil:
-			return nil, err
-		case h.fence > 0:
-			return h, nil
-		case req.Try:
-			return nil, store.ErrTaken
-		}
-		select {
-		case <-ctx.Done():
-			return nil, context.Cause(ctx)
-		case <-time.After(5 * time.Millisecond):
-		}
-	}
-}
-
-type simpleHold struct {
-	simple
-	keys   []string
-	token  string
-	lease  time.Duration
-	fence  int64
-	expiry time.Time
-}
-
-func (h *simpleHold) eval(script string) (int64, error) {
-	n, err := h.rdb.Eval(context.Background(), script, h.keys, h.token, h.lease.Milliseconds()).Int64()
+// New returns a store whose grants the given number of replicas must acknowledge,
+// or if that is negative, as many as it has ever seen.
+func New(rdb redis.UniversalClient, replicas int) (*Store, error) {
+	mail := newMailroom()
+	s, err := newServer(rdb, mail, replicas)
 	if err != nil {
-		return 0, store.Unavailable(err)
+		return nil, err
 	}
-	return n, nil
+	return &Store{s, mail}, nil
 }
 
-func (h *simpleHold) each(call string) error {
-	n, err := h.eval(`local lost = 0 for _, k in ipairs(KEYS) do if redis.call('GET', k) == ARGV[1] then ` + call + ` else lost = 1 end end return lost`)
-	if n > 0 {
-		return store.ErrLost
+// Acquire implements [store.Store].
+func (s *Store) Acquire(ctx context.Context, req store.Request) (store.Hold, error) {
+	req.Keys = storedKeys(req.Keys)
+	a := attempt{Store: s, ctx: ctx, req: req, waiter: newWaiter(), hold: &hold{server: s.server}}
+	defer a.waiter.free()
+	a.hold.claims = a.hold.firstClaim[:0]
+	if err := a.run(); err != nil {
+		return nil, err
 	}
-	return err
+	return a.hold, nil
 }
 
-func (h *simpleHold) Fence(int) int64   { return h.fence }
-func (h *simpleHold) Expiry() time.Time { return h.expiry }
-func (h *simpleHold) Release() error    { return h.each(`redis.call('DEL', k)`) }
-func (h *simpleHold) Renew() (time.Time, error) {
-	expiry := time.Now().Add(h.lease)
-	return expiry, h.each(`redis.call('PEXPIRE', k, ARGV[2])`)
+// Close implements [store.Store].
+func (s *Store) Close() error {
+	s.server.close(time.Now().Add(store.CallTimeout))
+	return nil
+}
+
+func storedKeys(keys []store.Key) []store.Key {
+	for i, key := range keys {
+		if stored := redislayout.StoredName(key.Name); len(stored) != len(key.Name) {
+			keys = slices.Clone(keys)
+			keys[i].Name = stored
+		}
+	}
+	return keys
+}
+
+// firstKind returns the kind of a request's first op.
+func firstKind(keys []store.Key) kind {
+	if slices.ContainsFunc(keys, func(key store.Key) bool { return key.Read }) {
+		return acquire
+	}
+	return grab
 }

@@ -1,0 +1,142 @@
+package redisstore
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"strconv"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+
+	"github.com/lockvet/lockvet/internal/redislayout"
+)
+
+var (
+	//go:embed prelude.lua
+	preludeLua string
+	//go:embed readers.lua
+	readersLua string
+	//go:embed queue.lua
+	queueLua string
+	//go:embed batch.lua
+	batchLua string
+
+	scriptText = preludeLua + readersLua + queueLua + batchLua
+	scriptHash = redis.NewScript(scriptText).Hash()
+
+	nodeFence   = redislayout.NodeHelpers.Fence()
+	nodeClients = redislayout.NodeHelpers.Clients()
+)
+
+// A call is one run of the script, for ops that share a slot and a lease.
+// prelude.lua describes the arguments and the reply.
+type call struct {
+	ops  []*op
+	plan plan
+	cmd  *redis.IntSliceCmd
+}
+
+// A plan is the script's first argument. It counts how often it is written to a
+// connection, which is the only sign that go-redis has sent a command again.
+type plan struct {
+	bytes  []byte
+	writes int
+}
+
+func (p *plan) MarshalBinary() ([]byte, error) {
+	p.writes++
+	return p.bytes, nil
+}
+
+func (p *plan) String() string { return strconv.Quote(string(p.bytes)) }
+
+// encode builds the command, with the script's text if Redis has forgotten its hash.
+// Strings go in as pointers, which become interface values without allocating.
+func (c *call) encode(s *server, withText bool) {
+	keys := 0
+	var leastFence int64
+	c.plan = plan{bytes: make([]byte, 0, 2*len(c.ops))}
+	details := make([]byte, 0, 16*len(c.ops))
+	for _, o := range c.ops {
+		k := o.kind
+		if (k == release || k == withdraw) && o.claim.doubtful.Load() {
+			k = void
+		}
+		keys += len(o.claim.keys)
+		c.plan.bytes = append(c.plan.bytes, byte(k), byte(len(o.claim.keys)))
+		if k != renew && k != release && k != raise {
+			details = o.appendDetails(details)
+		}
+		details = append(details, ';')
+		if o.kind == raise {
+			leastFence = max(leastFence, o.fence)
+		}
+	}
+
+	args := make([]any, 5, 10+keys+len(c.ops))
+	args[0], args[1], args[3], args[4] = "evalsha", &scriptHash, &nodeFence, &nodeClients
+	if withText {
+		args[0], args[1] = "eval", &scriptText
+	}
+	for _, o := range c.ops {
+		for i := range o.claim.keys {
+			args = append(args, &o.claim.keys[i].Name)
+		}
+	}
+	if s.router != nil {
+		helpers := redislayout.SlotHelpers(c.ops[0].claim.slot)
+		args[3], args[4] = helpers.Fence(), helpers.Clients()
+		for _, o := range c.ops {
+			for _, key := range o.claim.keys {
+				args = append(args, helpers.Queue(key.Name), helpers.Readers(key.Name))
+			}
+		}
+	}
+	args[2] = len(args) - 3
+
+	args = append(args, &c.plan, c.ops[0].claim.lease.Milliseconds(), details)
+	for _, o := range c.ops {
+		args = append(args, &o.claim.token)
+	}
+	if s.leastUptime > 0 {
+		args = append(args, s.leastUptime, leastFence)
+	}
+	c.cmd = redis.NewIntSliceCmd(context.Background(), args...)
+}
+
+func (o *op) appendDetails(b []byte) []byte {
+	b = append(redislayout.AppendModes(b, o.claim.nesting, o.claim.keys), ' ')
+	b = append(strconv.AppendInt(b, o.ticket, 10), ' ')
+	return strconv.AppendInt(b, o.patience, 10)
+}
+
+var errBadReply = errors.New("malformed reply from the lock script")
+
+// decode gives each op its result.
+func (c *call) decode(s *server) error {
+	reply, err := c.cmd.Result()
+	if err != nil {
+		return err
+	}
+	if len(reply)%4 != 1 {
+		return errBadReply
+	}
+	s.slow.Store(false)
+	for _, o := range c.ops {
+		o.status, o.fence = succeeded, reply[0]
+	}
+	for rest := reply[1:]; len(rest) > 0; rest = rest[4:] {
+		if rest[0] == 0 {
+			s.runID.Store(rest[1])
+			continue
+		}
+		if rest[0] < 0 || rest[0] > int64(len(c.ops)) {
+			return errBadReply
+		}
+		o := c.ops[rest[0]-1]
+		o.status, o.holderLeft = status(rest[1]), time.Duration(rest[3])*time.Millisecond
+		o.ticket = rest[2]
+	}
+	return nil
+}

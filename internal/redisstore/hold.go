@@ -1,0 +1,75 @@
+package redisstore
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/lockvet/lockvet/internal/store"
+)
+
+var errKeyGone = fmt.Errorf("%w: Redis no longer has it", store.ErrLost)
+
+// A hold is a granted request: one claim, or on Cluster one for each part.
+type hold struct {
+	server     *server
+	claims     []*claim
+	firstClaim [1]*claim // saves most holds an allocation
+}
+
+func (h *hold) Fence(i int) int64 {
+	for _, c := range h.claims {
+		if i < len(c.keys) {
+			return c.fence
+		}
+		i -= len(c.keys)
+	}
+	return 0
+}
+
+func (h *hold) Expiry() time.Time {
+	expiry := h.claims[0].expiry
+	for _, c := range h.claims[1:] {
+		if c.expiry.Before(expiry) {
+			expiry = c.expiry
+		}
+	}
+	return expiry
+}
+
+func (h *hold) Renew() (time.Time, error) {
+	began := time.Now()
+	return began.Add(h.claims[0].lease), h.apply(renew, began)
+}
+
+func (h *hold) Release() error { return h.apply(release, time.Now()) }
+
+// apply does k to every claim at once. A loss outranks any other failure.
+func (h *hold) apply(k kind, began time.Time) (err error) {
+	w := newWaiter()
+	defer w.free()
+	done := w.done
+	if len(h.claims) > 1 {
+		done = make(chan *op, len(h.claims))
+	}
+	for i := len(h.claims) - 1; i >= 0; i-- {
+		(&op{kind: k, claim: h.claims[i], server: h.server, began: began, done: done}).send()
+	}
+	timeout := w.alarm(began.Add(store.CallTimeout))
+	for range h.claims {
+		select {
+		case o := <-done:
+			if o.certainlyLost() {
+				err = errKeyGone
+			} else if err == nil {
+				err = o.err
+			}
+		case <-timeout:
+			w.abandon()
+			if err == nil {
+				err = store.Unavailable(errNoReply)
+			}
+			return err
+		}
+	}
+	return err
+}

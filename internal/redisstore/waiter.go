@@ -1,0 +1,145 @@
+package redisstore
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/lockvet/lockvet/internal/store"
+)
+
+const (
+	// A waiter asks again this often even when it expects a message: that finds a lost
+	// message or a dead holder, and tells Redis that the client lives.
+	minCheckInterval = time.Second
+	maxCheckInterval = 8 * time.Second
+	// With many waiters the interval grows, to about a thousand checks a second in all.
+	intervalPerWaiter = time.Millisecond
+
+	// When no message can be expected, a waiter backs off between these.
+	firstPollInterval = 5 * time.Millisecond
+	maxPollInterval   = 250 * time.Millisecond
+)
+
+var errNoReply = errors.New("no reply from Redis")
+
+// A waiter is what a goroutine needs to wait for ops and for messages.
+type waiter struct {
+	done     chan *op
+	wake     chan struct{}
+	timer    *time.Timer
+	recalled atomic.Bool // somebody needs one of the parts that it holds
+
+	mail  *mailroom // nil until it has queued
+	polls int
+}
+
+var waiters = sync.Pool{New: func() any {
+	timer := time.NewTimer(time.Hour)
+	timer.Stop()
+	return &waiter{done: make(chan *op, 1), wake: make(chan struct{}, 1), timer: timer}
+}}
+
+func newWaiter() *waiter { return waiters.Get().(*waiter) }
+
+// free must come after the mailroom has closed the waiter's claims.
+func (w *waiter) free() {
+	w.timer.Stop()
+	if w.mail != nil {
+		w.mail.queued.Add(-1)
+	}
+	select {
+	case <-w.wake:
+	default:
+	}
+	w.mail, w.polls = nil, 0
+	w.recalled.Store(false)
+	waiters.Put(w)
+}
+
+// alarm returns a channel that delivers at the given time, or never if that is zero.
+func (w *waiter) alarm(at time.Time) <-chan time.Time {
+	if at.IsZero() {
+		return nil
+	}
+	w.timer.Reset(time.Until(at))
+	return w.timer.C
+}
+
+// reply waits for the one op that is out. An error ends the request.
+func (w *waiter) reply(ctx context.Context, req *store.Request) (err error) {
+	select {
+	case <-w.done:
+		return nil
+	case <-w.alarm(req.Deadline):
+		err = store.ErrTimeout
+	case <-req.Closing:
+		err = store.ErrClosed
+	case <-ctx.Done():
+		err = context.Cause(ctx)
+	}
+	w.abandon()
+	return err
+}
+
+// abandon leaves the op that is out with the old channel, so that it answers no later one.
+func (w *waiter) abandon() { w.done = make(chan *op, 1) }
+
+// sleep waits until a message comes or pause is over. An error ends the request.
+func (w *waiter) sleep(ctx context.Context, req *store.Request, pause time.Duration, wake <-chan struct{}) error {
+	until := time.Now().Add(pause)
+	var timeout error
+	if !req.Deadline.IsZero() && req.Deadline.Before(until) {
+		until, timeout = req.Deadline, store.ErrTimeout
+	}
+	select {
+	case <-wake:
+		return nil
+	case <-w.alarm(until):
+		return timeout
+	case <-req.Closing:
+		return store.ErrClosed
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
+// queue counts the waiter among those that Redis has queued.
+func (w *waiter) queue(mail *mailroom) {
+	if w.mail == nil {
+		w.mail = mail
+		mail.queued.Add(1)
+	}
+}
+
+func (m *mailroom) checkInterval() time.Duration {
+	return min(max(minCheckInterval, time.Duration(m.queued.Load())*intervalPerWaiter), maxCheckInterval)
+}
+
+// patience returns for how many milliseconds s should believe that the client's waiters
+// live. An odd number adds that s can see the subscription, which a Cluster's nodes cannot.
+func (s *server) patience() int64 {
+	patience := 3 * s.listener.mail.checkInterval().Milliseconds() &^ 1
+	if s.router == nil && s.listener.listening.Load() {
+		patience++
+	}
+	return patience
+}
+
+// pause returns how long a queued waiter may sleep. holderLeft is zero if it is not known.
+func (w *waiter) pause(expectMessage bool, holderLeft time.Duration) time.Duration {
+	pause := w.mail.checkInterval()
+	if !expectMessage {
+		backoff := min(firstPollInterval<<min(w.polls, 10), maxPollInterval)
+		pause = min(pause, max(backoff, time.Duration(w.mail.queued.Load())*intervalPerWaiter))
+		w.polls++
+	}
+	pause += rand.N(pause / 4)
+	if holderLeft > 0 {
+		pause = min(pause, holderLeft)
+	}
+	return pause
+}
