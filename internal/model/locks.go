@@ -44,6 +44,12 @@ var lockRows = []Row{
 
 const retryStrategy = redislock + ".Options.RetryStrategy"
 
+// The fields of the runtime's KeySet.
+const (
+	ReadKeys  = lockvet + ".KeySet.Read"
+	WriteKeys = lockvet + ".KeySet.Write"
+)
+
 var runtimeRows = []Row{
 	{Func: lockvet + ".Client.Lock", Does: Acquire, Key: Arg(1), Traits: Reentrant},
 	{Func: lockvet + ".Client.TryLock", Does: Acquire, Key: Arg(1), Traits: Reentrant | Try},
@@ -52,6 +58,14 @@ var runtimeRows = []Row{
 	{Func: lockvet + ".Client.MultiLock", Does: Acquire, Key: Arg(1), Traits: Reentrant | Multi},
 	{Func: lockvet + ".Client.TryMultiLock", Does: Acquire, Key: Arg(1), Traits: Reentrant | Multi | Try},
 	{Func: lockvet + ".Client.Do", Does: Acquire, Key: Arg(1), Callback: Arg(2), Traits: Reentrant | Multi},
+	{Func: lockvet + ".Client.LockSet", Does: Acquire, Key: Arg(1), Traits: Reentrant | Multi | KeySet},
+	{Func: lockvet + ".Client.TryLockSet", Does: Acquire, Key: Arg(1), Traits: Reentrant | Multi | KeySet | Try},
+	{Func: lockvet + ".{SQL,Pgx,Gorm}", Does: Same, On: Arg(0)},
+	{Func: lockvet + ".DB.{Fenced,WithTimeout}", Does: Same, On: Receiver},
+	{Func: lockvet + ".DB.Transact", Does: Transact, On: Receiver, Key: Arg(2), Callback: Arg(3), Traits: Reentrant | Multi},
+	{Func: lockvet + ".DB.AfterCommit", Does: AfterCommit, On: Arg(1), Value: Arg(2)},
+	{Func: lockvet + ".Tx.Commit", Does: Commit, On: Receiver},
+	{Func: lockvet + ".Tx.Rollback", Does: Rollback, On: Receiver},
 	{Func: lockvet + ".Lease.Release", Does: Release, On: Receiver, Traits: Detaches},
 	{Func: lockvet + ".Lease.Context", Does: LeaseContext, On: Receiver},
 }

@@ -78,8 +78,11 @@ func MayWork(path string) bool {
 	if first, _, _ := strings.Cut(path, "/"); !strings.Contains(first, ".") {
 		return slices.Contains(standardIO, path)
 	}
-	return !under(path, observabilityLibraries)
+	return !Observes(path)
 }
+
+// Observes reports whether a package only logs, counts or traces.
+func Observes(path string) bool { return under(path, observabilityLibraries) }
 
 var observerVerbs = []string{
 	"Debug", "Info", "Warn", "Error", "Trace", "Log", "Print", "Inc", "Dec", "Observe", "Count", "Gauge", "Timing", "Metric",
@@ -104,4 +107,16 @@ func under(path string, roots []string) bool {
 		rest, ok := strings.CutPrefix(path, root)
 		return ok && (rest == "" || rest[0] == '/')
 	})
+}
+
+// IsHandle reports whether the named struct of a library stands for a lock, a pool, a transaction or a way to reach one.
+func IsHandle(typeName string) bool {
+	pkg, name := cutLast(typeName)
+	if pkg == "time" || pkg == "sync" {
+		return name == "Timer" || name == "Ticker" || name == "Map"
+	}
+	return IsResourceLibrary(pkg) && slices.Contains([]string{
+		"Client", "ClusterClient", "Conn", "DB", "Engine", "EngineGroup", "KeySet", "Lease", "Lock", "Mutex", "NamedStmt",
+		"Options", "Pool", "RedisLock", "Redsync", "Script", "Session", "SetArgs", "Stmt", "Tx",
+	}, name)
 }

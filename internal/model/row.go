@@ -1,6 +1,8 @@
 // Package model describes library functions as data, so that no rule names a library.
 package model
 
+import "strings"
+
 // A Row says what one function does. Its zero fields do not apply.
 type Row struct {
 	// Func is "import/path.Func" or "import/path.Type.Method", with no major version suffix.
@@ -119,6 +121,8 @@ const (
 // The traits that only the built-in tables use.
 const (
 	Multi        Trait = Local << (iota + 1) // Key is a list, taken all at once
+	KeySet                                   // Key is a struct with a list of read keys and one of write keys
+	Chains                                   // the statement returns something that stands for On
 	Reentrant                                // a context that carries the lease may take its keys again
 	Detaches                                 // the release works with a cancelled context
 	AfterContext                             // arguments are counted after the context, which old versions lack
@@ -129,3 +133,6 @@ const (
 	OnTx                                     // On is a transaction by its type
 	Maybe                                    // Callback may not run at all
 )
+
+// IsCatchAll reports whether the row covers whatever methods of a package have no row of their own.
+func (r *Row) IsCatchAll() bool { return strings.HasSuffix(r.Func, ".*.*") }

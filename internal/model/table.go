@@ -42,8 +42,9 @@ func expand(pattern string) []string {
 	return names
 }
 
-// Lookup returns the row for a function named as by [Name], or nil.
+// Lookup returns the row for a function, or nil.
 func (t *Table) Lookup(name string) *Row {
+	name = Name(name)
 	if row := t.own[name]; row != nil {
 		return row
 	}

@@ -1,8 +1,8 @@
 package model
 
 const (
-	sqlQueries   = "{Exec,Query,QueryRow,Prepare}{,Context}"
-	sqlxQueries  = "{MustExec,Queryx,QueryRowx,NamedExec,NamedQuery,Preparex,PrepareNamed}{,Context}"
+	sqlQueries   = "{Exec,Query,QueryRow}{,Context}"
+	sqlxQueries  = "{MustExec,Queryx,QueryRowx,NamedExec,NamedQuery}{,Context}"
 	sqlxScans    = "{Get,Select}{,Context}"
 	pgxQueries   = "{Exec,Query,QueryRow,QueryFunc}"
 	pgxBulk      = "{CopyFrom,SendBatch}"
@@ -22,6 +22,7 @@ var transactionRows = []Row{
 	{Func: "{" + sql + "," + pgx + "," + pgxpool + "," + bun + "," + EntClient + "}.Tx.Rollback", Does: Rollback, On: Receiver},
 	{Func: "{" + sql + "," + bun + "}.{DB,Conn,IConn}." + sqlQueries, Does: Statement, On: Receiver, Value: Arg(0), Traits: AfterContext},
 	{Func: "{" + sql + "," + bun + "}.Tx." + sqlQueries, Does: Statement, On: Receiver, Value: Arg(0), Traits: AfterContext | OnTx},
+	{Func: "{" + sql + "," + sqlx + "}.{DB,Tx}.{Prepare,Preparex,PrepareNamed}{,Context}", Does: Same, On: Receiver},
 	{Func: sql + ".Stmt.Exec{,Context}", Does: Statement, On: Receiver, Traits: Writes},
 	{Func: sql + ".Stmt.{Query,QueryRow}{,Context}", Does: Statement, On: Receiver},
 	{Func: "{" + sql + "," + sqlx + "}.Tx.{Stmt,Stmtx,NamedStmt}{,Context}", Does: Same, On: Receiver},
@@ -53,8 +54,8 @@ var transactionRows = []Row{
 	{Func: gorm + ".DB.Transaction", Does: Begin, On: Receiver, Callback: Arg(0)},
 	{Func: gorm + ".DB.Commit", Does: Commit, On: Receiver},
 	{Func: gorm + ".DB.{Rollback,RollbackUnlessCommitted}", Does: Rollback, On: Receiver},
-	{Func: gorm + ".*." + gormReads, Does: Statement, On: Receiver},
-	{Func: gorm + ".*." + gormWrites, Does: Statement, On: Receiver, Traits: Writes},
+	{Func: gorm + ".*." + gormReads, Does: Statement, On: Receiver, Traits: Chains},
+	{Func: gorm + ".*." + gormWrites, Does: Statement, On: Receiver, Traits: Writes | Chains},
 	{Func: gorm + ".G", Does: Same, On: Arg(0)},
 	{Func: gorm + ".*.*", Does: Same, On: Receiver},
 

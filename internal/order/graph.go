@@ -25,7 +25,7 @@ type Witness struct {
 	// At is the line that takes To, and HeldAt the one that took From.
 	At, HeldAt source.Pos
 	// Via names the calls from At down to the acquire.
-	Via []string
+	Via source.Calls
 	// FromShared and ToShared mark read locks.
 	FromShared, ToShared bool
 	// Gates are the other locks held.
@@ -34,8 +34,8 @@ type Witness struct {
 
 // A Gate is an outer lock. Witnesses that share one cannot run at the same time.
 type Gate struct {
-	ID     string
-	Shared bool
+	ID                  string
+	Shared, Distributed bool
 }
 
 // A Graph is the lock order of a program or of several.

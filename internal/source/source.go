@@ -31,3 +31,14 @@ func (p Pos) Compare(q Pos) int {
 
 // InTest reports whether p lies in a test file.
 func (p Pos) InTest() bool { return strings.HasSuffix(p.File, "_test.go") }
+
+// Calls names the functions on a path, outermost first.
+type Calls []string
+
+// String gives the form that messages use, ", via Reserve -> hold", or nothing for no calls.
+func (c Calls) String() string {
+	if len(c) == 0 {
+		return ""
+	}
+	return ", via " + strings.Join(c, " -> ")
+}

@@ -1,0 +1,211 @@
+package engine
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/gob"
+	"fmt"
+	"slices"
+	"sync"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/lockvet/lockvet/internal/flow"
+	"github.com/lockvet/lockvet/internal/ignore"
+	"github.com/lockvet/lockvet/internal/interp"
+	"github.com/lockvet/lockvet/internal/order"
+)
+
+// A fact holds a record for a package and for each read package that it imports,
+// directly or not, because go vet hands on the facts of direct imports only.
+type fact struct {
+	// records are sorted by path.
+	records []*record
+	// graph is the union of the records' graphs, where this process has made it.
+	graph *order.Graph
+}
+
+func (*fact) AFact() {}
+
+func (f *fact) String() string { return fmt.Sprintf("event graphs of %d packages", len(f.records)) }
+
+// A record is what one package knows. Between processes it travels as bytes,
+// which are passed on as they are and decoded only if something asks.
+type record struct {
+	path    string
+	head    func() *head
+	body    func() *body
+	encoded func() wire
+
+	indexOnce sync.Once
+	summaries map[*flow.Func]*interp.Summary
+}
+
+// A head is the part of a record that every importer reads.
+type head struct {
+	Prefix  string
+	Own     bool
+	Digest  flow.Digest
+	Ignores ignore.Set
+	Graph   *order.Graph
+	// Blamed lists the edges of the cycles that closed here, and Seen the observations made here.
+	Blamed [][2]string
+	Seen   []uint64
+}
+
+type body struct {
+	Unit      *flow.Unit
+	Summaries []interp.Summary
+}
+
+type wire struct {
+	Path       string
+	Head, Body []byte
+}
+
+func newRecord(path string, h *head, b *body) *record {
+	return &record{
+		path: path, head: func() *head { return h }, body: func() *body { return b },
+		encoded: func() wire { return wire{path, encode(h), encode(b)} },
+	}
+}
+
+func encode[T any](v T) []byte {
+	var buf bytes.Buffer
+	if err := gob.NewEncoder(&buf).Encode(v); err != nil {
+		panic(err) // the types are fixed
+	}
+	return buf.Bytes()
+}
+
+func decodeLater[T any](data []byte) func() *T {
+	return sync.OnceValue(func() *T {
+		v := new(T)
+		if err := gob.NewDecoder(bytes.NewReader(data)).Decode(v); err != nil {
+			panic(err) // drivers key their caches by this program, which wrote the data
+		}
+		return v
+	})
+}
+
+func (f *fact) GobEncode() ([]byte, error) {
+	wires := make([]wire, len(f.records))
+	for i, r := range f.records {
+		wires[i] = r.encoded()
+	}
+	return encode(wires), nil
+}
+
+func (f *fact) GobDecode(data []byte) error {
+	var wires []wire
+	if err := gob.NewDecoder(bytes.NewReader(data)).Decode(&wires); err != nil {
+		return err
+	}
+	for _, w := range wires {
+		f.records = append(f.records, &record{
+			path: w.Path, head: decodeLater[head](w.Head), body: decodeLater[body](w.Body), encoded: func() wire { return w },
+		})
+	}
+	return nil
+}
+
+func (r *record) flowPackage() *flow.Package {
+	return &flow.Package{Prefix: r.head().Prefix, Own: r.head().Own, Digest: r.head().Digest, Unit: func() *flow.Unit { return r.body().Unit }}
+}
+
+func (r *record) summary(fn *flow.Func) *interp.Summary {
+	r.indexOnce.Do(func() {
+		r.summaries = map[*flow.Func]*interp.Summary{}
+		for i := range r.body().Summaries {
+			if summary := &r.body().Summaries[i]; summary.Root {
+				r.summaries[r.body().Unit.Funcs[i]] = summary
+			}
+		}
+	})
+	return r.summaries[fn]
+}
+
+// imports is the union of the facts of a package's imports.
+type imports struct {
+	records  []*record
+	byPrefix map[string]*record
+	direct   []*fact
+}
+
+func byPath(a, b *record) int { return cmp.Compare(a.path, b.path) }
+
+func importFacts(pass *analysis.Pass) *imports {
+	known := &imports{byPrefix: map[string]*record{}}
+	seen := map[string]bool{pass.Pkg.Path(): true}
+	for _, imported := range pass.Pkg.Imports() {
+		f := new(fact)
+		if !pass.ImportPackageFact(imported, f) {
+			continue
+		}
+		known.direct = append(known.direct, f)
+		for _, r := range f.records {
+			if !seen[r.path] {
+				seen[r.path], known.byPrefix[r.head().Prefix] = true, r
+				known.records = append(known.records, r)
+			}
+		}
+	}
+	slices.SortFunc(known.records, byPath)
+	return known
+}
+
+func (k *imports) has(path string) bool {
+	_, found := slices.BinarySearchFunc(k.records, &record{path: path}, byPath)
+	return found
+}
+
+// with returns the fact of the package whose record is self.
+func (k *imports) with(self *record) *fact {
+	f := &fact{records: append(slices.Clip(k.records), self)}
+	slices.SortFunc(f.records, byPath)
+	if hasGraph(self) {
+		return f
+	}
+	// An import that has every edge already has the same graph, and has looked for its cycles.
+	for _, imported := range k.direct {
+		if countGraphs(imported) == countGraphs(f) {
+			f.graph = imported.union()
+			break
+		}
+	}
+	return f
+}
+
+// wiredBy returns the user's packages whose holes a package may fill: all for a
+// program, and else those to whose functions, fields or interfaces it hands something.
+func (k *imports) wiredBy(unit *flow.Unit, program *flow.Program, isMain bool) []*flow.Unit {
+	wired := map[*flow.Package]bool{}
+	for _, conversion := range unit.Conversions {
+		wired[program.PackageOf(conversion.Iface)] = true
+	}
+	for _, fn := range unit.Funcs {
+		passesFuncs := slices.ContainsFunc(fn.Consts, func(c flow.Const) bool { return c.Form == flow.FuncRef })
+		for in := range fn.All {
+			passesFuncs = passesFuncs || in.Op == flow.OpClosure
+		}
+		for in := range fn.All {
+			if !passesFuncs || fn.Has(flow.Test) {
+				break
+			}
+			if in.Op == flow.OpStore && in.Kind == flow.Function || in.Op == flow.OpCall && storesFuncs(program.Func(in.Name)) {
+				wired[program.PackageOf(in.Name)] = true
+			}
+		}
+	}
+	var units []*flow.Unit
+	for _, r := range k.records {
+		if r.head().Own && (isMain || wired[program.PackageOf(r.head().Prefix+".init")]) {
+			units = append(units, r.body().Unit)
+		}
+	}
+	return units
+}
+
+func storesFuncs(fn *flow.Func) bool {
+	return fn != nil && fn.Effects&flow.Stores != 0 && slices.ContainsFunc(fn.Params, func(p flow.Param) bool { return p.Kind == flow.Function })
+}

@@ -1,0 +1,103 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lockvet/lockvet/internal/ignore"
+	"github.com/lockvet/lockvet/internal/observe"
+	"github.com/lockvet/lockvet/internal/order"
+	"github.com/lockvet/lockvet/internal/value"
+)
+
+// rank returns the place of a lock's class in the project's order.
+func (r *Result) rank(lock observe.Lock) (rank int, ok bool) {
+	if lock.Distributed {
+		// What comes before the known text is taken for a prefix.
+		return r.Config.Order.OfTemplate(strings.TrimPrefix(lock.ID, value.Wildcard))
+	}
+	if class, ok := r.Config.LocalClasses[lock.ID]; ok {
+		return r.Config.Order.Named(class)
+	}
+	return 0, false
+}
+
+// Inversion returns the classes of a nesting that goes against the class order: first should be locked before second.
+func (r *Result) Inversion(n observe.Nesting) (first, second string, inverted bool) {
+	held, heldOK := r.rank(n.Held)
+	taken, takenOK := r.rank(n.Taken)
+	if !heldOK || !takenOK || taken >= held || n.Private {
+		return "", "", false
+	}
+	classes := r.Config.Order.Classes()
+	return classes[taken].Name, classes[held].Name, true
+}
+
+// edges returns the edges of the order graph that the nestings witness.
+func (r *Result) edges(nestings []observe.Nesting) []order.Edge {
+	var edges []order.Edge
+	for _, n := range nestings {
+		if n.Relation != observe.Different || n.Held.ID == "" || n.Taken.ID == "" || n.Private || n.At.InTest() || r.Config.Excluded(n.At.File) {
+			continue
+		}
+		_, _, inverted := r.Inversion(n)
+		if inverted = inverted && r.Config.Enabled("class-order"); n.Taken.Try && !inverted {
+			continue
+		}
+		var ignored []ignore.Directive
+		for _, at := range append(slices.Clip(n.Through), n.Held.TakenAt) {
+			ignored = append(ignored, r.Ignores.Covering("cycle", at)...)
+		}
+		if r.UsedIgnores = append(r.UsedIgnores, ignored...); len(ignored) > 0 {
+			continue
+		}
+		edges = append(edges, order.Edge{From: n.Held.Lock, To: n.Taken.Lock, Inverted: inverted, Witnesses: []order.Witness{{
+			At: n.At, HeldAt: n.Held.TakenAt, Via: n.Via, FromShared: n.Held.Shared, ToShared: n.Taken.Shared, Gates: n.Gates,
+		}}})
+	}
+	return edges
+}
+
+func hasGraph(r *record) bool {
+	g := r.head().Graph
+	return g != nil && len(g.Edges)+len(g.Written) > 0
+}
+
+func countGraphs(f *fact) (count int) {
+	for _, r := range f.records {
+		if hasGraph(r) {
+			count++
+		}
+	}
+	return count
+}
+
+func (f *fact) union() *order.Graph {
+	if f.graph != nil {
+		return f.graph
+	}
+	var graphs []*order.Graph
+	for _, r := range f.records {
+		if hasGraph(r) {
+			graphs = append(graphs, r.head().Graph)
+		}
+	}
+	return order.Merge(graphs...)
+}
+
+// order returns the graph of a package and its imports, and the cycles that none of its imports has reported.
+func (f *fact) order(self *record) (*order.Graph, []order.Cycle) {
+	if f.graph != nil {
+		return f.graph, nil
+	}
+	f.graph = f.union()
+	var blamed [][2]string
+	for _, r := range f.records {
+		blamed = append(blamed, r.head().Blamed...)
+	}
+	cycles := f.graph.CyclesBeyond(blamed)
+	for _, cycle := range cycles {
+		self.head().Blamed = append(self.head().Blamed, cycle.Blamed())
+	}
+	return f.graph, cycles
+}

@@ -1,0 +1,107 @@
+package interp
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lockvet/lockvet/internal/flow"
+	"github.com/lockvet/lockvet/internal/observe"
+	"github.com/lockvet/lockvet/internal/source"
+	"github.com/lockvet/lockvet/internal/value"
+)
+
+// A trail is the calls that lead from the root to a site, which comes last. Its index is the depth.
+type trail []site
+
+func trailTo(at site) trail {
+	t := make(trail, at.depth+1)
+	for ; at.frame != nil; at = at.caller {
+		t[at.depth] = at
+	}
+	return t
+}
+
+// commonDepth returns the depth of the innermost frame that two sites share.
+func commonDepth(a, b site) int {
+	for a.depth != b.depth || a.path != b.path {
+		if a.depth < b.depth {
+			a, b = b, a
+		}
+		a = a.caller
+	}
+	return a.depth
+}
+
+func (at site) pos() source.Pos { return at.fn.Pos(at.in) }
+
+// blame returns the depth of the line to change when event goes wrong because of an earlier cause:
+// where their trails part or, if that is inside a wrapper, in the callback that the user gave it.
+func (r *run) blame(cause site, event trail) int {
+	depth := commonDepth(cause, event[len(event)-1])
+	for deeper := depth + 1; deeper < len(event); deeper++ {
+		fn := event[deeper].fn
+		written := slices.ContainsFunc(event[:depth+1], func(at site) bool { return encloses(at.fn, fn) })
+		given := deeper == depth+1 && slices.ContainsFunc(event[depth].args, func(arg *value.Value) bool {
+			return arg.Form == value.Closure && arg.Name == fn.Name
+		})
+		if written || given {
+			depth = deeper
+		}
+	}
+	return r.owned(event, depth)
+}
+
+// owned returns the depth of the nearest line that the user can change.
+func (r *run) owned(t trail, depth int) int {
+	for depth > 0 && !r.owns(t[depth].fn) {
+		depth--
+	}
+	return depth
+}
+
+// longestVia is how many calls a message names.
+const longestVia = 6
+
+func (t trail) place(depth int) observe.Place {
+	place := observe.Place{At: t[depth].pos()}
+	for _, at := range t[depth+1:] {
+		if !at.fn.Has(flow.Closure) {
+			place.Via = append(place.Via, flow.Last(at.fn.Name))
+		}
+	}
+	if n := len(place.Via); n > longestVia {
+		place.Via = slices.Replace(place.Via, longestVia-2, n-1, "...")
+	}
+	return place
+}
+
+func (r *run) placeOf(cause, event site) observe.Place {
+	t := trailTo(event)
+	return t.place(r.blame(cause, t))
+}
+
+// usersCall returns the site at or above at that lies in the function of within, or in one of its callbacks.
+func (r *run) usersCall(within, at site) source.Pos { return r.placeOf(within, at).At }
+
+// takenAt returns the user's call that takes a lock, outside the wrappers that return it held or are told which it is.
+func (r *run) takenAt(a *acquisition) site {
+	t := trailTo(a.site)
+	depth := a.outlives
+	for depth > 0 && r.isGiven(t[depth].frame, a) {
+		depth--
+	}
+	return t[r.owned(t, depth)]
+}
+
+// isGiven reports whether a frame's arguments say which lock it takes.
+func (r *run) isGiven(f *frame, a *acquisition) bool {
+	return slices.ContainsFunc(f.args[:len(f.args)-f.fn.Free], func(arg *value.Value) bool {
+		arg = arg.Unbox()
+		if arg == a.id || arg.Form == value.Lock && arg.A == a.id {
+			return true
+		}
+		return a.distributed && slices.ContainsFunc(arg.Pieces(), func(piece *value.Value) bool {
+			return piece.Form == value.Text && piece.Template() != "" && strings.Contains(a.keys[0].ID, piece.Name)
+		})
+	})
+}

@@ -1,0 +1,107 @@
+package interp
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lockvet/lockvet/internal/flow"
+	"github.com/lockvet/lockvet/internal/model"
+	"github.com/lockvet/lockvet/internal/value"
+)
+
+// format makes a call to one of fmt's functions, which call the String methods of their operands.
+func (r *run) format(s *state, c call, row *model.Row) []*state {
+	format, operands := c.operand(row, row.Value), c.args[len(c.args)-1].Elements()
+	var verbs []value.Verb
+	if format != nil && format.Form == value.Text {
+		verbs, _ = value.ParseFormat(format.Name)
+	}
+	out := []*state{s}
+	for i, operand := range operands {
+		printed := format == nil || slices.ContainsFunc(verbs, func(v value.Verb) bool {
+			return v.Arg == i && (strings.IndexByte("sqxXw", v.Letter) >= 0 || v.Letter == 'v' && !v.GoSyntax)
+		})
+		if !printed || operand.Form != value.Box || operand.In == nil || operand.In.Name == "" || len(s.holds) == 0 {
+			continue
+		}
+		var next []*state
+		for _, s := range out {
+			method := call{site: c.site, name: operand.In.Name, args: []*value.Value{operand.A}, method: true, within: c.within}
+			next = append(next, r.callNamed(s, method, nil)...)
+		}
+		out = r.merge(next, r.here(c.site))
+	}
+	for _, s := range out {
+		r.shape(s, c, func(kind flow.Kind) *value.Value {
+			switch {
+			case kind == flow.Text:
+				return r.formatted(c, r.knownFormat(s, format))
+			case kind == flow.Error && len(c.results) == 1:
+				return r.Make(value.Term{Form: value.Failure, N: r.here(c.site), A: r.List(operands...)})
+			}
+			return nil
+		})
+	}
+	return out
+}
+
+// formatted returns the text that a format makes of the call's operands, or nil.
+func (r *run) formatted(c call, format *value.Value) *value.Value {
+	list := c.args[len(c.args)-1]
+	if list.Form != value.List && list.Form != value.Nil {
+		return nil
+	}
+	operands := list.Elements()
+	piece := func(i int, plain bool) *value.Value {
+		if i >= len(operands) {
+			return r.Of(value.Unknown, list)
+		}
+		operand := operands[i]
+		if plain && (operand.In == nil || operand.Form != value.Box || operand.In.Name == "") || !operand.Unbox().Is(value.Text, value.Concat) {
+			return operand.Unbox()
+		}
+		return r.Make(value.Term{Form: value.Result, Name: "format", A: operand})
+	}
+	var pieces []*value.Value
+	switch {
+	case format == nil:
+		for i := range operands {
+			pieces = append(pieces, piece(i, true))
+		}
+	case format.Form == value.Text:
+		verbs, tail := value.ParseFormat(format.Name)
+		for _, verb := range verbs {
+			pieces = append(pieces, r.Text(verb.Before), piece(verb.Arg, verb.Plain && (verb.Letter == 's' || verb.Letter == 'v')))
+		}
+		pieces = append(pieces, r.Text(tail))
+	default:
+		r.depend(format)
+		return nil
+	}
+	return r.Concat(pieces...)
+}
+
+// joined returns the texts of a list with a separator between them, or as a path if there is none.
+func (r *run) joined(s *state, list, separator *value.Value) *value.Value {
+	if list.Form != value.List {
+		return nil
+	}
+	if separator == nil {
+		separator = r.Text("/")
+	}
+	var pieces []*value.Value
+	for i, element := range r.elements(s, list) {
+		if i > 0 {
+			pieces = append(pieces, separator)
+		}
+		pieces = append(pieces, element)
+	}
+	return r.Concat(pieces...)
+}
+
+func (r *run) knownFormat(s *state, format *value.Value) *value.Value {
+	if format == nil {
+		return nil
+	}
+	return r.text(s, format)
+}

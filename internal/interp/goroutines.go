@@ -1,0 +1,285 @@
+package interp
+
+import (
+	"slices"
+
+	"github.com/lockvet/lockvet/internal/flow"
+	"github.com/lockvet/lockvet/internal/observe"
+	"github.com/lockvet/lockvet/internal/value"
+)
+
+// A goroutine gathers what the goroutines that one go statement starts may do.
+type goroutine struct {
+	site
+	outer *goroutine
+	// watched says that its starter holds something.
+	watched   bool
+	inherited []hold
+	// under lists the distributed locks that it was started under.
+	under []*acquisition
+
+	// signals are what it answers, and awaits what it waits for.
+	signals, awaits []*value.Value
+	frees           []*acquisition
+	releasesOnce    bool
+	ownLocks        []*acquisition
+	writes          bool
+	// touched holds what its work is done on or with.
+	touched map[*value.Value]*touch
+	stores  []*value.Value
+}
+
+type touch struct{ ends bool }
+
+// touch notes that the goroutine works with v and what v is made of.
+func (g *goroutine) touch(r *run, s *state, v *value.Value) *touch {
+	r.Walk(v, func(part *value.Value, also func(*value.Value)) bool {
+		if g.touched[part] == nil {
+			g.touched[part] = &touch{}
+		}
+		if part.Form == value.Alloc {
+			also(s.env.Get(part))
+			for _, cell := range part.Cells {
+				also(s.env.Get(cell))
+			}
+		}
+		// What a call returned is data, and no longer the transaction that it was read from.
+		return part.Form != value.Result || part.N == 0
+	})
+	return g.touched[v]
+}
+
+// start follows a goroutine to its end, apart from its starter. Joiner, if not nil, can wait for it.
+func (r *run) start(s *state, at site, joiner, payload *value.Value, body func(*state, site) []*state) {
+	r.publish(s, payload, nil, escapeNone)
+	if !r.owns(at.fn) { // a library's own background work
+		r.publish(s, payload, nil, escapeStored)
+		return
+	}
+	g := r.goroutines[r.along(at)]
+	if g == nil {
+		g = &goroutine{site: at, outer: at.within.goroutine, touched: map[*value.Value]*touch{}}
+		r.goroutines[r.along(at)] = g
+	}
+	g.inherited = slices.Clone(s.holds)
+	g.watched = len(s.holds)+len(s.txs) > 0 || g.outer != nil && g.outer.watched
+
+	inside, loops := *at.frame, r.loops
+	inside.within, inside.loop, r.loops = surroundings{goroutine: g}, nil, nil
+	out := body(&state{env: s.env, result: r.Nil}, site{&inside, at.in})
+	for _, end := range out {
+		if joiner != nil {
+			r.answer(end, site{&inside, at.in}, meeting{joiner, waitGroup})
+		}
+		for _, lock := range end.borrowed {
+			if id := r.name(end, lock).ID; id != "" {
+				r.outcome.Frees = append(r.outcome.Frees, id)
+			}
+		}
+	}
+	r.loops = loops
+	if joiner != nil {
+		g.signals = addNew(g.signals, joiner)
+	}
+	for _, earlier := range s.running { // it may pass on that another has finished
+		if slices.ContainsFunc(g.awaits, earlier.answers) {
+			earlier.signals = append(earlier.signals, g.signals...)
+		}
+	}
+	r.handOver(s, g, out)
+}
+
+func addNew[T comparable](list []T, element T) []T {
+	if slices.Contains(list, element) {
+		return list
+	}
+	return append(list, element)
+}
+
+// handOver updates the starter's path with what a goroutine does to its locks and transactions.
+func (r *run) handOver(s *state, g *goroutine, ends []*state) {
+	concerns := false
+	for i := range s.holds {
+		h := &s.holds[i]
+		switch {
+		case slices.Contains(g.frees, h.acquisition) && len(ends) > 0 &&
+			!slices.ContainsFunc(ends, func(end *state) bool { return !slices.Contains(end.borrowed, h.lockRef) }):
+			h.handed, h.releasedOnSuccess = g, true
+		case slices.Contains(g.frees, h.acquisition):
+			h.escape = escapeStored
+		case h.distributed:
+			if g.touched[r.Find(value.Term{Form: value.Lock, A: h.id})] != nil {
+				h.escape = max(h.escape, escapeLent)
+			}
+			g.under, concerns = addNew(g.under, h.acquisition), true
+		}
+	}
+	for i := range s.txs {
+		if use := g.touched[s.txs[i].handle]; use != nil && use.ends {
+			s.txs[i].escape = escapeStored
+		} else if use != nil {
+			s.txs[i].escape, concerns = max(s.txs[i].escape, escapeLent), true
+		}
+	}
+	if concerns && len(g.touched) > 0 {
+		s.running = addNew(s.running, g)
+	}
+}
+
+// releaseInherited notes that a goroutine releases a lock of its starter's, and returns that lock.
+func (r *run) releaseInherited(s *state, c call, g *goroutine, lock lockRef) lockRef {
+	i := lastIndex(g.inherited, func(h *hold) bool { return h.id == lock.id })
+	if i < 0 {
+		i = r.likeliest(s, g.inherited, lock)
+	}
+	if i < 0 {
+		if g.outer != nil {
+			return r.releaseInherited(s, c, g.outer, lock)
+		}
+		return lock
+	}
+	h := g.inherited[i]
+	g.frees, g.releasesOnce = addNew(g.frees, h.acquisition), g.releasesOnce || c.within.once
+	for kept := h.kept; kept != nil; kept = kept.inner {
+		r.excuse(kept)
+	}
+	return h.lockRef
+}
+
+func (g *goroutine) answers(on *value.Value) bool {
+	return slices.Contains(g.signals, on) || on.Is(value.Chan, value.Alloc) && g.touched[on] != nil
+}
+
+// join takes from a path the goroutines that waiting for on waits for.
+func (r *run) join(s *state, on *value.Value) {
+	anyone := on.Is(value.Unknown, value.Part) && !slices.ContainsFunc(s.running, func(g *goroutine) bool { return g.answers(on) })
+	s.running = slices.DeleteFunc(s.running, func(g *goroutine) bool {
+		if !anyone && !g.answers(on) {
+			return false
+		}
+		for _, l := range r.loops {
+			l.joined = addNew(l.joined, g)
+		}
+		return true
+	})
+}
+
+// work notes a call into unknown code. Ours says that the user's own code is behind it, which may well write.
+func (r *run) work(s *state, c call, store *value.Value, ours bool) {
+	r.use(s, c, store)
+	if len(s.txs)+len(s.running) > 0 {
+		var reached []*value.Value
+		r.reach(s, r.List(c.args...), func(v *value.Value) { reached = append(reached, v) })
+		for i := range s.txs {
+			if tx := &s.txs[i]; tx.ended == 0 && ours && slices.Contains(reached, tx.handle) {
+				r.guard(s, tx, true, slices.ContainsFunc(c.args, func(arg *value.Value) bool { return r.resource(s, arg) == tx.handle }))
+			}
+		}
+		for _, v := range reached {
+			if v.Is(value.Chan, value.Alloc) {
+				s.running = slices.DeleteFunc(s.running, func(g *goroutine) bool { return slices.Contains(g.signals, v) })
+			}
+		}
+	}
+	if ours {
+		r.noteWork(s, c.site)
+	}
+}
+
+// write notes a change to a database or to Redis.
+func (r *run) write(s *state, c call, store *value.Value) {
+	r.use(s, c, store)
+	r.noteWork(s, c.site)
+	for g := c.within.goroutine; g != nil; g = g.outer {
+		g.writes = true
+	}
+	for _, h := range s.holds {
+		if h.handed != nil && h.distributed {
+			r.noteEscape(h.acquisition, h.handed, c.site, observe.HandedOver)
+		}
+	}
+}
+
+// use notes that a call is made on a store, which may be nil.
+func (r *run) use(s *state, c call, store *value.Value) {
+	for _, h := range s.holds {
+		if !h.distributed {
+			continue
+		}
+		r.noteEntity(c, h.acquisition)
+		if store == nil {
+			continue
+		}
+		h.stores = addNew(h.stores, store)
+		if h.handed != nil && slices.Contains(h.handed.stores, store) {
+			r.noteEscape(h.acquisition, h.handed, c.site, observe.HandedOver)
+		}
+	}
+	for g := c.within.goroutine; g != nil && g.watched; g = g.outer {
+		g.touch(r, s, r.List(c.args...))
+		if store != nil {
+			g.stores = addNew(g.stores, store)
+		}
+	}
+}
+
+// noteEntity logs a constant key around a call that is told which entity to work on.
+func (r *run) noteEntity(c call, a *acquisition) {
+	if a.id.Form != value.Text || r.root.fn.Has(flow.Test) {
+		return
+	}
+	entity := r.Search(r.List(c.explicit()...), func(v *value.Value) bool {
+		name := flow.Last(v.Name)
+		isID := name == "id" || len(name) > 1 && (name[len(name)-2:] == "ID" || name[len(name)-2:] == "Id")
+		return isID && v.Is(value.Param, value.Field) && r.isInput(v) && !r.isReceiver(v.Root())
+	})
+	if entity == nil || !r.first(seenKey{what: "coarse", a: a}) {
+		return
+	}
+	r.atEnd(func() {
+		lock := r.describe(a, a.keys[0])
+		r.log.CoarseLocks = append(r.log.CoarseLocks, observe.CoarseLock{Place: observe.Place{At: lock.TakenAt}, Lock: lock, Entity: label(entity, r.root)})
+	}, a)
+}
+
+// noteOutliving is told that a hold ends, and looks for goroutines that still rely on it.
+func (r *run) noteOutliving(s *state, h *hold, at site) {
+	s.running = slices.DeleteFunc(s.running, func(g *goroutine) bool {
+		if !slices.Contains(g.under, h.acquisition) {
+			return false
+		}
+		if !h.addsNothing() {
+			r.noteEscape(h.acquisition, g, at, observe.Outlives)
+		}
+		return len(s.txs) == 0 && !slices.ContainsFunc(s.holds, func(other hold) bool { return slices.Contains(g.under, other.acquisition) })
+	})
+}
+
+// doesGuardedWork reports whether a goroutine relies on a lock that it was started under.
+func (r *run) doesGuardedWork(g *goroutine, a *acquisition) bool {
+	if slices.ContainsFunc(g.ownLocks, (*acquisition).isLock) {
+		return false
+	}
+	if g.writes || a.multi || g.touched[r.Find(value.Term{Form: value.Lock, A: a.id})] != nil ||
+		slices.ContainsFunc(g.stores, func(store *value.Value) bool { return slices.Contains(a.stores, store) }) {
+		return true
+	}
+	return r.Search(a.id, func(v *value.Value) bool {
+		isMaterial := v.Is(value.Param, value.Load, value.Part) && !r.isReceiver(v.Root()) || v == a.id && !v.IsConst()
+		return isMaterial && v.Kind != flow.Context && g.touched[v] != nil
+	}) != nil
+}
+
+func (r *run) noteEscape(a *acquisition, g *goroutine, at site, how observe.Escaping) {
+	if !r.first(seenKey{what: "escape", a: a, at: r.along(g.site), more: int64(how)}) {
+		return
+	}
+	r.atEnd(func() {
+		if how == observe.Outlives && !r.doesGuardedWork(g, a) || r.root.fn.Has(flow.Test) && a.distributed {
+			return
+		}
+		r.log.Escapes = append(r.log.Escapes, observe.Escape{
+			Place: r.placeOf(a.site, g.site), Lock: r.describe(a, a.keys[0]), StartedAt: g.pos(), ReleasedAt: r.usersCall(g.site, at), How: how,
+		})
+	}, a)
+}

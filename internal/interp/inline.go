@@ -1,0 +1,237 @@
+package interp
+
+import (
+	"hash/maphash"
+	"slices"
+
+	"github.com/lockvet/lockvet/internal/flow"
+	"github.com/lockvet/lockvet/internal/value"
+)
+
+// mostHolds is how many locks may be held before balanced callees are passed over.
+const mostHolds = 12
+
+// enter calls a function whose graph is known.
+func (r *run) enter(s *state, c call, fn *flow.Func, captured []*value.Value) []*state {
+	active := 0
+	var outermost *frame
+	for f := c.frame; f != nil; f = f.caller.frame {
+		if f.fn == fn {
+			active, outermost = active+1, f
+		}
+	}
+	if active > 0 && !fn.Has(flow.Closure) && !slices.ContainsFunc(c.args, isFunc) {
+		switch retrying, enough := r.recurse(s, outermost, active); {
+		case enough:
+			return nil
+		case !retrying && (active > 1 || len(s.holds)+len(s.txs) == 0):
+			return r.skip(s, c, fn)
+		}
+	} else if active > longestPath {
+		return r.skip(s, c, fn)
+	}
+	var summary *Summary
+	if !fn.Has(flow.Closure) {
+		summary = r.summary(fn)
+	}
+	if c.depth >= deepestFrame || summary != nil && summary.Unknown {
+		if fn.Effects&(flow.Unlocks|flow.Transacts) != 0 && (summary == nil || summary.Open || summary.Unknown) {
+			r.forget(s)
+		}
+		return r.skip(s, c, fn)
+	}
+	if summary != nil && fn.Effects&flow.Dynamic != 0 {
+		r.relied[fn.Name] = summary.Behaviour
+	}
+	balanced := summary != nil && !summary.Open && !slices.ContainsFunc(c.args, isFunc)
+	if active == 0 && !r.matters(s, c, fn, summary) {
+		return r.skip(s, c, fn)
+	}
+	if !balanced {
+		return r.inline(s, c, fn, captured, c.deadline)
+	}
+
+	key := r.memoKey(s, c, fn)
+	if took, seen := r.memo[key]; seen {
+		for _, t := range took {
+			s.noteTaking(taking{t.acquisition, r.tick()})
+		}
+		return r.passOver(s, c, escapeNone)
+	}
+	before, began := s.resources.clone(), r.clock
+	out := r.inline(s, c, fn, captured, min(c.deadline, r.steps+calleeSteps))
+	if len(out) > 0 && (c.in.Has(flow.Unused) || !summary.Informs) && fn.Effects&flow.Exits == 0 &&
+		!slices.ContainsFunc(out, func(s *state) bool { return !s.unchanged(&before) }) {
+		r.memo[key] = slices.DeleteFunc(slices.Clone(out[0].took), func(t taking) bool { return t.time <= began })
+	}
+	return out
+}
+
+func isFunc(v *value.Value) bool { return v.Is(value.Closure, value.Once, value.Unlock) }
+
+func (a *resources) unchanged(b *resources) bool {
+	return a.equal(b) && slices.Equal(a.holds, b.holds) && slices.Equal(a.attempts, b.attempts) && slices.Equal(a.txs, b.txs)
+}
+
+// matters reports whether following a callee can show what its own analysis did not.
+func (r *run) matters(s *state, c call, fn *flow.Func, summary *Summary) bool {
+	const changes = flow.Locks | flow.Unlocks | flow.Transacts
+	switch {
+	case fn.Has(flow.Closure):
+		return r.steps < c.deadline || fn.Effects&(changes|flow.Dynamic) != 0
+	case summary == nil:
+		return r.steps < c.deadline && fn.Effects&r.relevant(s, c) != 0
+	case summary.Open, fn.Effects&flow.Dynamic != 0 && slices.ContainsFunc(c.args, isFunc) && summary.Needs != 0:
+		return true
+	case fn.Effects&changes != 0 && r.handsOver(s, c), fn.Effects == 0 && c.depth < deepestFrame/2 && r.steps < r.budget/2:
+		return fn.Effects != 0 || !c.in.Has(flow.Unused) || c.indirect
+	case r.steps >= c.deadline || len(s.holds) > mostHolds:
+		return false
+	case summary.Informs && (!c.in.Has(flow.Unused) || c.indirect), summary.Eager, summary.Tries && len(r.loops) > 0:
+		return true
+	case fn.Effects&r.relevant(s, c) != 0:
+		return true
+	}
+	for i, arg := range c.args {
+		if i < 64 && summary.Needs&(1<<i) != 0 && (r.significant(arg) || arg.Is(value.Int, value.Duration, value.Alloc) || arg.Kind == flow.Chan) {
+			return true
+		}
+	}
+	return false
+}
+
+// handsOver reports whether a callee may end something of its caller's that its own analysis could not see.
+func (r *run) handsOver(s *state, c call) bool {
+	return len(s.txs) > 0 && containsValue(c.args, value.Tx, value.Derived, value.Session) ||
+		slices.ContainsFunc(s.holds, func(h hold) bool { return h.handMade }) && c.depth < 4
+}
+
+// relevant returns the effects that can concern what is held on a path.
+func (r *run) relevant(s *state, c call) flow.Effect {
+	const always = flow.Locks | flow.Unlocks | flow.Dynamic | flow.Exits | flow.Waits
+	var effects flow.Effect
+	for _, h := range s.holds {
+		if h.leaked != 0 {
+			continue
+		}
+		if effects |= always; h.distributed {
+			effects |= flow.Starts | flow.Queries | flow.Works | flow.Transacts
+		}
+	}
+	if len(s.txs) > 0 {
+		effects |= always | flow.Starts | flow.Queries | flow.Transacts
+	}
+	if g := c.within.goroutine; g != nil && g.watched {
+		effects |= always | flow.Queries | flow.Works | flow.Transacts
+	}
+	if len(s.attempts) > 0 {
+		effects |= always | flow.Pauses | flow.Queries | flow.Works
+	}
+	if len(s.running) > 0 || c.within.goroutine != nil && len(s.took) > 0 {
+		effects |= flow.Waits
+	}
+	if effects != 0 && containsValue(c.args, value.Tx, value.Derived, value.Lock, value.Unlock, value.Closure, value.Alloc) {
+		effects |= flow.Stores
+	}
+	return effects
+}
+
+// skip goes past a callee that is judged by itself.
+func (r *run) skip(s *state, c call, fn *flow.Func) []*state {
+	r.noteSkipped(fn)
+	if summary := r.summaries[fn]; summary != nil {
+		for i, arg := range c.args {
+			if i < 64 && summary.Needs&(1<<i) != 0 {
+				r.depend(arg)
+			}
+		}
+	}
+	if fn.Has(flow.Orders) {
+		for _, arg := range c.args {
+			r.note(s, noteSorted, arg.Unbox(), r.True)
+		}
+	}
+	if fn.Effects&(flow.Pauses|flow.Waits) != 0 {
+		r.noteGap(s, gap{gentle: true})
+	}
+	if fn.Effects&(flow.Stores|flow.Dynamic|flow.Starts|flow.Waits|flow.Works|flow.Transacts|flow.Unlocks) == 0 {
+		return r.passOver(s, c, escapeNone)
+	}
+	return r.passOver(s, c, escapeLent)
+}
+
+func (r *run) noteSkipped(fn *flow.Func) {
+	if needsRun(fn) && r.first(seenKey{what: fn.Name}) {
+		r.skipped[r.root.fn] = append(r.skipped[r.root.fn], fn)
+	}
+}
+
+// forget gives up on what is held, after a call that may have done anything to it.
+func (r *run) forget(s *state) {
+	s.holds, s.attempts, s.txs, s.running = nil, nil, nil, nil
+}
+
+func (r *run) inline(s *state, c call, fn *flow.Func, captured []*value.Value, deadline int) []*state {
+	f := &frame{
+		fn: fn, caller: c.site, depth: c.depth + 1, deadline: deadline, within: c.within,
+		path: r.place(placeKey{outer: c.path, in: c.in, fn: fn}), scope: r.place(placeKey{outer: c.scope, in: c.in, fn: fn}),
+	}
+	declared := len(fn.Params) - fn.Free
+	f.args = make([]*value.Value, len(fn.Params))
+	copy(f.args[:declared], c.args)
+	copy(f.args[declared:], captured)
+	for i, arg := range f.args {
+		if arg == nil {
+			f.args[i] = r.part(r.Make(value.Term{Form: value.Unknown, N: f.scope}), i, fn.Params[i].Kind)
+		}
+	}
+	if fn != r.root.fn && (fn.Has(flow.Test) || !r.root.fn.Has(flow.Test)) {
+		r.inlined[fn] = r.inlined[fn] || !fn.Has(flow.Closure) || encloses(r.root.fn, fn) || r.root.fn.Has(flow.Closure)
+	}
+	out := r.execute(f, s)
+	if r.steps >= deadline {
+		r.noteSkipped(fn)
+	}
+	return out
+}
+
+type memoKey struct {
+	fn        *flow.Func
+	top       *flow.Instr
+	goroutine *goroutine
+	args      *value.Value
+	resources uint64
+}
+
+var memoSeed = maphash.MakeSeed()
+
+// memoKey is the same for calls that can show the same. Each call that the root makes has its own findings.
+func (r *run) memoKey(s *state, c call, fn *flow.Func) memoKey {
+	top := c.site
+	for top.caller.frame != nil && !encloses(r.root.fn, top.fn) {
+		top = top.caller
+	}
+	var hash maphash.Hash
+	hash.SetSeed(memoSeed)
+	for _, h := range s.holds {
+		maphash.WriteComparable(&hash, h)
+	}
+	for _, a := range s.attempts {
+		maphash.WriteComparable(&hash, a)
+	}
+	for _, tx := range s.txs {
+		maphash.WriteComparable(&hash, tx)
+	}
+	for _, g := range s.running {
+		maphash.WriteComparable(&hash, g)
+	}
+	args := r.Empty
+	for _, arg := range c.args {
+		related := slices.ContainsFunc(s.holds, func(h hold) bool { return h.distributed || h.id.Root() == arg.Root() })
+		if !related && len(s.txs) == 0 && !r.significant(arg) {
+			arg = r.Nil
+		}
+		args = r.Append(args, arg)
+	}
+	return memoKey{fn, top.in, c.within.goroutine, args, hash.Sum64()}
+}

@@ -1,0 +1,229 @@
+// Package interp walks event graphs path by path, tracking which locks are held
+// and which transactions are open, and logs what it sees for the rules.
+//
+// Every function is a root once, with symbolic parameters. Callees are inlined
+// where they can matter to what is held, and passed over by their [Summary]
+// where they cannot. Paths are merged wherever they hold the same resources, so
+// their number does not grow with the number of branches.
+package interp
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/lockvet/lockvet/internal/flow"
+	"github.com/lockvet/lockvet/internal/model"
+	"github.com/lockvet/lockvet/internal/observe"
+	"github.com/lockvet/lockvet/internal/source"
+	"github.com/lockvet/lockvet/internal/wiring"
+)
+
+// A Summary is what callers need to know of a function to decide whether to look inside.
+type Summary struct {
+	Behaviour
+	// Root says that the function was analysed by itself.
+	Root bool
+	// Leaks says that what it returns holding has been reported.
+	Leaks bool
+	// Frees lists the locks that it releases without having taken them.
+	Frees []string
+	// Asked and Relied are the assumptions under which the summary holds. New wiring may break them.
+	Asked  []Asked
+	Relied []Relied
+}
+
+// Behaviour is the part of a summary that a caller's analysis depends on.
+type Behaviour struct {
+	// Open says that it may change what its caller holds.
+	Open bool
+	// Informs says that it returns a key, a handle or something else worth knowing.
+	Informs bool
+	// Tries says that it may fail to get a lock, so that a loop around it is a retry.
+	Tries bool
+	// Eager says that it must be judged anew with each caller's arguments.
+	Eager bool
+	// Unknown says that its analysis ran out of budget.
+	Unknown bool
+	// Needs has a bit for each parameter whose value would tell more.
+	Needs uint64
+}
+
+// Asked is the answer that wiring gave to a query.
+type Asked struct {
+	Query       wiring.Query
+	Fingerprint uint32
+}
+
+// Relied is the behaviour of a callee that was passed over.
+type Relied struct {
+	Func string
+	Behaviour
+}
+
+// Input is a package, in its program.
+type Input struct {
+	Program *flow.Program
+	Unit    *flow.Unit
+	Models  *model.Table
+	MaxKeys int
+	// Stored returns the summary that an imported package made of its function, or nil.
+	Stored func(*flow.Func) *Summary
+	// Revisit lists imported units in which every function is to be judged again if its wiring has changed.
+	Revisit []*flow.Unit
+}
+
+// Output is what the analysis of a package yields.
+type Output struct {
+	Log observe.Log
+	// Summaries runs parallel to the unit's functions.
+	Summaries []Summary
+	// Written lists the IDs of the locks that are taken exclusively.
+	Written []string
+}
+
+type interpreter struct {
+	Input
+	wiring    *wiring.Resolver
+	rows      map[string]*model.Row
+	funcs     map[string]*flow.Func
+	summaries map[*flow.Func]*Summary
+	log       observe.Log
+	written   map[string]bool
+
+	// inlined and skipped say how other roots have treated a function.
+	inlined  map[*flow.Func]bool
+	skipped  map[*flow.Func][]*flow.Func
+	roots    []*flow.Func
+	nestings []nesting
+	ordered  map[source.Pos]bool
+	leaks    []*leak
+	excused  map[leakID]bool
+	meetings meetings
+}
+
+// Package analyses the functions of a unit.
+func Package(in Input) Output {
+	p := &interpreter{
+		Input: in, wiring: wiring.New(in.Program, in.Models),
+		rows: map[string]*model.Row{}, funcs: map[string]*flow.Func{}, summaries: map[*flow.Func]*Summary{},
+		written: map[string]bool{}, inlined: map[*flow.Func]bool{}, skipped: map[*flow.Func][]*flow.Func{},
+		ordered: map[source.Pos]bool{}, excused: map[leakID]bool{}, meetings: meetings{},
+	}
+	for _, fn := range p.calleesFirst() {
+		p.summary(fn)
+	}
+	for _, fn := range in.Unit.Funcs {
+		if fn.Has(flow.Closure) && !p.inlined[fn] {
+			p.summary(fn)
+		}
+	}
+	for _, unit := range in.Revisit {
+		for _, fn := range unit.Funcs {
+			if in.Stored(fn) != nil {
+				p.summary(fn)
+			}
+		}
+	}
+	p.logNestings(p.logLeaks())
+	p.logStalls()
+
+	out := Output{Log: p.log, Written: slices.Sorted(maps.Keys(p.written))}
+	out.Summaries = make([]Summary, len(in.Unit.Funcs))
+	for i, fn := range in.Unit.Funcs {
+		if summary := p.summaries[fn]; summary != nil {
+			out.Summaries[i] = *summary
+		}
+	}
+	return out
+}
+
+// calleesFirst orders the unit's named functions so that a root seldom has to wait for a summary.
+func (p *interpreter) calleesFirst() []*flow.Func {
+	var order []*flow.Func
+	seen := map[*flow.Func]bool{}
+	var visit func(fn *flow.Func)
+	visit = func(fn *flow.Func) {
+		if fn == nil || seen[fn] {
+			return
+		}
+		seen[fn] = true
+		for in := range fn.All {
+			if in.Op == flow.OpCall || in.Op == flow.OpClosure {
+				visit(p.Unit.Func(in.Name))
+			}
+		}
+		if !fn.Has(flow.Closure | flow.Initializer) {
+			order = append(order, fn)
+		}
+	}
+	for _, fn := range p.Unit.Funcs {
+		visit(fn)
+	}
+	return order
+}
+
+func needsRun(fn *flow.Func) bool {
+	return fn.Effects&(flow.Locks|flow.Unlocks|flow.Transacts|flow.Dynamic|flow.Waits) != 0
+}
+
+// summary returns the summary of a function under this package's wiring. It is nil while the function is being analysed.
+func (p *interpreter) summary(fn *flow.Func) *Summary {
+	if summary, seen := p.summaries[fn]; seen {
+		return summary
+	}
+	var summary *Summary
+	if !needsRun(fn) {
+		summary = &Summary{}
+		summary.Informs = fn.Effects == 0 || slices.ContainsFunc(fn.Results, func(kind flow.Kind) bool {
+			return kind.Carries() || kind == flow.Text || kind == flow.Context || kind == flow.Duration
+		})
+	} else if summary = p.Stored(fn); summary == nil || !p.stillHolds(fn, summary) {
+		p.summaries[fn] = nil
+		summary = p.analyse(fn)
+	}
+	p.summaries[fn] = summary
+	return summary
+}
+
+func (p *interpreter) stillHolds(fn *flow.Func, stored *Summary) bool {
+	p.summaries[fn] = stored // what a recursive function assumes of itself
+	for _, asked := range stored.Asked {
+		if p.wiring.Ask(asked.Query).Fingerprint != asked.Fingerprint {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(stored.Relied, func(relied Relied) bool {
+		callee := p.body(relied.Func)
+		if callee == nil {
+			return false
+		}
+		now := p.summary(callee)
+		return now != nil && now.Behaviour != relied.Behaviour
+	})
+}
+
+func (p *interpreter) row(name string) *model.Row {
+	row, seen := p.rows[name]
+	if !seen {
+		row = p.Models.Lookup(name)
+		p.rows[name] = row
+	}
+	return row
+}
+
+// body returns the graph that a call of the named function follows, or nil.
+func (p *interpreter) body(name string) *flow.Func {
+	fn, seen := p.funcs[name]
+	if !seen {
+		if fn = p.Program.Func(name); fn != nil && fn.Has(flow.Modelled) {
+			fn = nil
+		}
+		p.funcs[name] = fn
+	}
+	return fn
+}
+
+func (p *interpreter) isLocal(fn *flow.Func) bool { return p.Unit.Func(fn.Name) == fn }
+
+// owns reports whether the user can change the function.
+func (p *interpreter) owns(fn *flow.Func) bool { return p.Program.PackageOf(fn.Name).Own }

@@ -1,0 +1,313 @@
+package interp
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lockvet/lockvet/internal/flow"
+	"github.com/lockvet/lockvet/internal/model"
+	"github.com/lockvet/lockvet/internal/observe"
+	"github.com/lockvet/lockvet/internal/source"
+	"github.com/lockvet/lockvet/internal/value"
+)
+
+// A leak is an exit that keeps a lock. Whether it does so by design shows only at the end of the package.
+type leak struct {
+	observe.Leak
+	id leakID
+	fn *flow.Func
+	// inner is the callee's exit that kept the lock before.
+	inner *leak
+	// certain says that nothing in the function tells its caller that the lock is kept.
+	certain bool
+}
+
+type leakID struct{ taken, kept source.Pos }
+
+type keptKey struct {
+	*acquisition
+	at    int64
+	inner *leak
+}
+
+func (r *run) excuse(kept *leak) {
+	if !r.root.fn.Has(flow.Test) {
+		r.excused[kept.id] = true
+	}
+}
+
+// farthestClaim is how many frames a claim is followed outwards in search of its release.
+const farthestClaim = 5
+
+// settleHolds judges the locks that were taken in a frame and are held at its exits.
+func (r *run) settleHolds(f *frame) {
+	var verdicts []func()
+	for i := range f.exits {
+		e := &f.exits[i]
+		e.holds = slices.DeleteFunc(e.holds, func(h hold) bool {
+			return h.since > f.began && (h.leaked > f.depth+2 || h.handMade && h.depth-f.depth >= farthestClaim)
+		})
+		var results, args []*value.Value
+		for j := range e.holds {
+			h := &e.holds[j]
+			if h.since < f.began || !h.inForce() || h.restored || h.tied != nil {
+				continue
+			}
+			if results == nil {
+				results, args = r.reachable(f, e)
+			}
+			// The exits are compared as they are now, so none is changed until all are judged.
+			kept := r.judgeKeeping(f, e, h, results, args)
+			verdicts = append(verdicts, func() {
+				switch summary := r.summaries[f.fn]; {
+				case kept != nil && kept.certain, summary != nil && summary.Leaks && !r.isLocal(f.fn):
+					h.leaked = f.depth + 1
+				case f.depth > 0:
+					h.outlives = min(h.outlives, f.depth-1)
+				}
+				if kept != nil {
+					h.kept = kept
+				}
+				h.managed, h.escape = h.managed || h.escape != escapeNone, escapeNone
+			})
+		}
+	}
+	for _, apply := range verdicts {
+		apply()
+	}
+}
+
+// judgeKeeping returns the possible leak of a hold at an exit, or nil if it is plainly kept by design.
+func (r *run) judgeKeeping(f *frame, e *exit, h *hold, results, args []*value.Value) *leak {
+	a := h.acquisition
+	releasedHere := a.releasedIn&(1<<min(f.depth, 63)) != 0
+	if releasedHere && !h.failing && !r.fails(e, f.fn) {
+		a.keptOnSuccess = true
+	}
+	switch {
+	case h.escape == escapeStored, h.escape == escapeLent && !a.releasedAfterLoan,
+		r.canRelease(results, a), r.returnsOwner(f, e, results, a),
+		!releasedHere && (a.handMade || a.distributed && r.canRelease(args, a) || soundsLikeAcquire(f.fn)),
+		isMain(f.fn):
+		return nil
+	}
+	how, certain := observe.Returns, releasedHere && !r.toldApart(f, e, a)
+	if !releasedHere {
+		how = observe.NeverReleased
+	}
+	if a.distributed && !a.managed && !a.handMade && !r.canRelease(args, a) {
+		certain = true // its handle is lost
+	}
+	if !certain && (a.handMade || soundsLikeAcquire(f.fn)) {
+		return nil
+	}
+	at := site{f, e.in}
+	if how == observe.Returns && a.goesRoundAt.frame != nil && a.goesRoundAt.path == f.path {
+		at, how = a.goesRoundAt, observe.GoesRound
+	}
+	return r.leakAt(a, at, h.kept, how, certain)
+}
+
+func (r *run) leakAt(a *acquisition, at site, inner *leak, how observe.Keeping, certain bool) *leak {
+	key := keptKey{a, r.along(at), inner}
+	kept := r.kept[key]
+	if kept != nil {
+		return kept
+	}
+	kept = &leak{id: leakID{a.pos(), at.pos()}, fn: at.fn, inner: inner, certain: certain}
+	r.kept[key] = kept
+	if at.depth > 0 && !encloses(r.root.fn, at.fn) {
+		return kept // the callee's own analysis reports it
+	}
+	r.atEnd(func() {
+		kept.Leak = observe.Leak{Place: observe.Place{At: at.pos()}, Lock: r.describe(a, a.keys[0]), How: how}
+		if how == observe.NeverReleased {
+			kept.At = kept.Lock.TakenAt
+		}
+		// Tests keep locks on purpose, to see others wait.
+		if (how != observe.NeverReleased || !r.partial) && (!r.root.fn.Has(flow.Test) || certain && !a.distributed) {
+			r.leaks = append(r.leaks, kept)
+		}
+	}, a)
+	return kept
+}
+
+// soundsLikeAcquire reports whether a function's name says that it returns with a lock. It only ever excuses.
+func soundsLikeAcquire(fn *flow.Func) bool {
+	name := strings.ToLower(flow.Last(fn.Name))
+	for _, other := range []string{"unlock", "block", "clock", "withlock", "nolock", "locked"} {
+		name = strings.ReplaceAll(name, other, "")
+	}
+	return !fn.Has(flow.Closure) && containsFold(name, "lock", "acquire", "obtain")
+}
+
+// canRelease reports whether the values include a means to release the lock.
+func (r *run) canRelease(reached []*value.Value, a *acquisition) bool {
+	hasFunc, hasLock := false, a.distributed
+	for _, v := range reached {
+		switch {
+		case v.Form == value.Lock && v.A == a.id, v == a.id && (!a.distributed || a.elsewhere):
+			return true
+		case v.Form == value.Closure:
+			fn, row := r.body(v.Name), r.row(v.Name)
+			hasFunc = hasFunc || fn != nil && fn.Effects&flow.Unlocks != 0 && !r.isBalanced(fn, a) ||
+				row != nil && row.Does == model.Release
+		case !hasLock:
+			hasLock = liesOn(v, a.id)
+		}
+	}
+	return hasFunc && hasLock
+}
+
+// isBalanced reports whether a function locks as well as unlocks, and so is no release function for a local lock.
+func (r *run) isBalanced(fn *flow.Func, a *acquisition) bool {
+	if a.distributed {
+		return false
+	}
+	balance := 0
+	for in := range fn.All {
+		if !in.IsCall() || in.Op == flow.OpCallValue {
+			continue
+		}
+		if row := r.row(in.Name); row != nil && row.Does == model.Acquire {
+			balance++
+		} else if row != nil && row.Does == model.Release {
+			balance--
+		} else if callee := r.body(in.Name); callee != nil && callee != fn {
+			if summary := r.summaries[callee]; summary != nil && summary.Open && callee.Effects&flow.Locks == 0 {
+				balance--
+			} else if summary != nil && summary.Open {
+				balance++
+			}
+		}
+	}
+	return fn.Effects&flow.Locks != 0 && balance >= 0
+}
+
+// liesOn reports whether an access path passes through v.
+func liesOn(v, path *value.Value) bool {
+	for ; path != v && path.IsPath(); path = path.A {
+	}
+	return path == v
+}
+
+// returnsOwner reports whether an exit returns the object that holds a lock, or its key, and not just what it was given.
+func (r *run) returnsOwner(f *frame, e *exit, results []*value.Value, a *acquisition) bool {
+	owner := a.id.Variable()
+	if a.distributed {
+		owner = a.owner
+		if slices.Contains(results, a.id) && containsValue(e.results, value.Alloc) {
+			return true
+		}
+	}
+	return slices.Contains(results, owner) && (!slices.Contains(f.args, owner) || !slices.Contains(e.results, owner))
+}
+
+// toldApart reports whether an exit that keeps a lock returns something else than those that released it.
+func (r *run) toldApart(f *frame, keeping *exit, a *acquisition) bool {
+	if r.fails(keeping, f.fn) {
+		return false
+	}
+	for i, kind := range f.fn.Results {
+		signal := func(e *exit) (holds, known bool) {
+			if kind == flow.Bool {
+				holds, known, _ = r.truth(e.state, e.results[i])
+				return holds, known
+			}
+			return r.isNil(e.state, e.results[i])
+		}
+		mine, known := signal(keeping)
+		if kind != flow.Bool && kind != flow.Error && !kind.Carries() || !known && kind == flow.Error {
+			continue
+		}
+		if !slices.ContainsFunc(f.exits, func(other exit) bool {
+			released := r.holding(other.state, a.lockRef) < 0 && r.tookOnPath(other.state, a.lockRef)
+			theirs, knownToo := signal(&other)
+			return released && (known && knownToo && theirs == mine || !known && !knownToo)
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
+// noteRoundLeaks marks the locks that one path carries into the next round while another releases them.
+func (r *run) noteRoundLeaks(l *loop, before, after []*state) {
+	for _, s := range after {
+		for _, h := range s.holds {
+			if h.since < l.roundBegan || h.escape != escapeNone || s.lastBranch == nil || r.holding(before[0], h.lockRef) >= 0 {
+				continue
+			}
+			if slices.ContainsFunc(after, func(other *state) bool {
+				return r.holding(other, h.lockRef) < 0 &&
+					slices.ContainsFunc(other.took, func(t taking) bool { return t.acquisition == h.acquisition && t.time > l.roundBegan })
+			}) {
+				h.goesRoundAt = site{l.frame, s.lastBranch}
+			}
+		}
+	}
+}
+
+// confirmRoundLeak is told that a lock is taken again by the call that took it in an earlier round.
+func (r *run) confirmRoundLeak(a *acquisition) {
+	if a.goesRoundAt.frame != nil {
+		r.leakAt(a, a.goesRoundAt, nil, observe.GoesRound, true)
+	}
+}
+
+// logLeaks passes on the leaks that nothing shows to be by design, one for each taking of a lock.
+func (p *interpreter) logLeaks() (reported map[leakID]bool) {
+	reported = map[leakID]bool{}
+	if len(p.leaks) == 0 {
+		return reported
+	}
+	var freed []string
+	for _, summary := range p.summaries {
+		if summary != nil {
+			freed = append(freed, summary.Frees...)
+		}
+	}
+	logged := map[source.Pos]bool{}
+	slices.SortStableFunc(p.leaks, func(a, b *leak) int { return a.chainLength() - b.chainLength() })
+	for _, kept := range p.leaks {
+		if p.excused[kept.id] || !kept.certain && p.mayBeFreedElsewhere(kept, freed) {
+			continue
+		}
+		reported[kept.id] = true
+		if summary := p.summaries[kept.fn]; summary != nil && p.isLocal(kept.fn) {
+			summary.Leaks = true
+		}
+		if (kept.inner == nil || !reported[kept.inner.id]) && !logged[kept.Lock.TakenAt] {
+			logged[kept.Lock.TakenAt] = true
+			p.log.Leaks = append(p.log.Leaks, kept.Leak)
+		}
+	}
+	return reported
+}
+
+func (k *leak) chainLength() int {
+	if k == nil {
+		return 0
+	}
+	return 1 + k.inner.chainLength()
+}
+
+// mayBeFreedElsewhere reports whether some function exists to release the lock that an exit keeps.
+func (p *interpreter) mayBeFreedElsewhere(kept *leak, freed []string) bool {
+	id := kept.Lock.ID
+	matches := func(other string) bool {
+		return id == other || kept.Lock.Distributed && strings.HasSuffix(id, other) ||
+			!kept.Lock.Distributed && flow.Last(id) == flow.Last(other) && strings.Count(flow.Short(id), ".") != strings.Count(flow.Short(other), ".")
+	}
+	if id == "" || slices.ContainsFunc(freed, matches) {
+		return true
+	}
+	for _, name := range []string{kept.fn.Name, id} {
+		if pkg := p.Program.PackageOf(name); pkg != nil && pkg.Unit() != p.Unit && slices.ContainsFunc(pkg.Unit().Funcs, func(fn *flow.Func) bool {
+			return p.Stored(fn) != nil && slices.ContainsFunc(p.Stored(fn).Frees, matches)
+		}) {
+			return true
+		}
+	}
+	return false
+}

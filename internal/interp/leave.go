@@ -1,0 +1,96 @@
+package interp
+
+import (
+	"slices"
+
+	"github.com/lockvet/lockvet/internal/flow"
+	"github.com/lockvet/lockvet/internal/value"
+)
+
+// leave settles what the exits of a frame mean, now that they can be compared. Entry is what was held when it began.
+func (r *run) leave(f *frame, entry []hold) {
+	if len(entry) == 0 && !slices.ContainsFunc(f.exits, func(e exit) bool { return len(e.holds)+len(e.attempts)+len(e.txs) > 0 }) {
+		return
+	}
+	r.assumeFailures(f)
+	for _, before := range entry {
+		r.followCallersLock(f, before)
+	}
+	r.settleAttempts(f)
+	r.settleHolds(f)
+	r.settleTransactions(f)
+}
+
+// err returns the error that an exit returns, or nil if the function has none.
+func (e *exit) err(fn *flow.Func) *value.Value {
+	if last := len(fn.Results) - 1; last >= 0 && fn.Results[last] == flow.Error {
+		return e.results[last]
+	}
+	return nil
+}
+
+func (r *run) fails(e *exit, fn *flow.Func) bool {
+	return e.err(fn) != nil && r.knownNotNil(e.state, e.err(fn))
+}
+
+// assumeFailures applies Go's convention to errors of unknown making: where the exits
+// that return nil have a lock or a transaction, one that has less returns an error.
+func (r *run) assumeFailures(f *frame) {
+	has := func(e *exit) int {
+		n := len(e.holds)
+		for _, tx := range e.txs {
+			if tx.ended == 0 {
+				n++
+			}
+		}
+		return n
+	}
+	most := 0
+	for i := range f.exits {
+		if e := &f.exits[i]; e.err(f.fn) != nil {
+			if isNil, known := r.isNil(e.state, e.err(f.fn)); known && isNil {
+				most = max(most, has(e))
+			}
+		}
+	}
+	for i := range f.exits {
+		if e := &f.exits[i]; has(e) < most {
+			if _, known := r.isNil(e.state, e.err(f.fn)); !known {
+				r.assume(e.state, r.Equal(e.err(f.fn), r.Nil), false)
+			}
+		}
+	}
+}
+
+// followCallersLock deals with a lock that the frame found held.
+func (r *run) followCallersLock(f *frame, before hold) {
+	freed := false
+	for _, e := range f.exits {
+		switch i := r.holding(e.state, before.lockRef); {
+		case i < 0:
+			freed = true
+		case e.holds[i].since > f.began && !slices.ContainsFunc(e.holds[:i], func(h hold) bool { return h.id == before.id }):
+			e.holds[i] = before // dropped and taken again: it is still the caller's
+		}
+	}
+	// A wrapper that keeps books may skip its release for reasons that exclude our having the lock.
+	if !freed || !before.isKeyed() || f.fn.Has(flow.Closure) || before.releasedAt.frame == nil {
+		return
+	}
+	for _, e := range f.exits {
+		if i := lastIndex(e.holds, func(h *hold) bool { return h.acquisition == before.acquisition }); i >= 0 {
+			r.free(e.state, i, before.releasedAt)
+		}
+	}
+}
+
+// reachable returns what the caller can get at after an exit, through the results and through what it passed.
+func (r *run) reachable(f *frame, e *exit) (results, args []*value.Value) {
+	r.reach(e.state, r.List(e.results...), func(v *value.Value) { results = append(results, v) })
+	passed := r.List(f.args...)
+	for _, d := range e.defers {
+		passed = r.Append(passed, d.args)
+	}
+	r.reach(e.state, passed, func(v *value.Value) { args = append(args, v) })
+	return results, args
+}

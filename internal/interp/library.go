@@ -1,0 +1,288 @@
+package interp
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lockvet/lockvet/internal/flow"
+	"github.com/lockvet/lockvet/internal/model"
+	"github.com/lockvet/lockvet/internal/value"
+)
+
+// operand returns what a row picks from a call, or nil.
+func (c *call) operand(row *model.Row, op model.Operand) *value.Value {
+	if op == model.Receiver && c.method {
+		return c.args[0]
+	}
+	index := op.Index()
+	if index >= 0 && row.Has(model.AfterContext) && c.contextArg == 1 {
+		index++
+	}
+	if args := c.explicit(); index >= 0 && index < len(args) {
+		return args[index]
+	}
+	return nil
+}
+
+// fits reports whether the call has every operand that the row names; a method of the same name may not.
+func (c *call) fits(row *model.Row) bool {
+	return !slices.ContainsFunc([]model.Operand{row.On, row.Key, row.Callback, row.TTL}, func(op model.Operand) bool {
+		return op != 0 && c.operand(row, op) == nil
+	})
+}
+
+// apply makes a call that a row describes.
+func (r *run) apply(s *state, c call, row *model.Row) []*state {
+	if !c.fits(row) {
+		return r.passOver(s, c, escapeLent)
+	}
+	on, callback := c.operand(row, row.On), c.operand(row, row.Callback)
+	switch row.Does {
+	case model.Acquire:
+		return r.acquire(s, c, row, func(s *state, lease *value.Value) []*state { return r.callBack(s, c, callback, lease) })
+	case model.Transact:
+		return r.acquire(s, c, row, func(s *state, lease *value.Value) []*state {
+			return r.transact(s, c, row, on, callback, lease)
+		})
+	case model.Release:
+		r.releaseBy(s, c, row)
+	case model.CloseSession:
+		r.closeSession(s, c, on)
+	case model.Claim:
+		return r.claim(s, c, row)
+	case model.Delete, model.Script, model.Overwrite:
+		r.command(s, c, row)
+	case model.Reply:
+		r.reply(s, c, on)
+		return []*state{s}
+	case model.Begin:
+		return r.begin(s, c, row)
+	case model.Commit, model.Rollback:
+		return r.end(s, c, row)
+	case model.AfterCommit:
+		return r.tie(s, c, on, c.operand(row, row.Value))
+	case model.Statement:
+		return r.statement(s, c, row)
+	case model.Run, model.Watch:
+		return r.runCallback(s, c, row, callback)
+	case model.RunOnce:
+		return r.runOnce(s, c, on, callback)
+	case model.Start:
+		r.start(s, c.site, on, callback, func(s *state, at site) []*state {
+			return r.callBack(s, call{site: at, within: at.within}, callback)
+		})
+	case model.Join:
+		r.await(s, c.site, meeting{on, waitGroup})
+	case model.CondWait:
+		r.awaitCond(s, c.site, on)
+	case model.Signal:
+		r.answer(s, c.site, meeting{on, waitGroup})
+	case model.Pause:
+		r.pause(s, c.site, c.operand(row, row.Value))
+	case model.Rearm:
+		r.note(s, notePeriod, on, c.operand(row, row.Value))
+	case model.Exit:
+		r.abandon(s)
+		return nil
+	case model.Assert:
+		if slices.ContainsFunc(c.args, func(v *value.Value) bool { return v == r.False || v.Unbox().Form == value.Failure }) {
+			return nil
+		}
+	case model.Format:
+		return r.format(s, c, row)
+	case model.MapStore:
+		r.store(s, c.site, r.index(s, on, c.operand(row, row.Key), &mapElement), c.operand(row, row.Value), flow.Ref)
+	default:
+		r.derive(s, c, row)
+		return []*state{s}
+	}
+	return r.finish(s, c)
+}
+
+func (r *run) runCallback(s *state, c call, row *model.Row, callback *value.Value) []*state {
+	if row.Has(model.Maybe) {
+		return r.mayRun(s, c, callback)
+	}
+	c.within.watch = c.within.watch || row.Does == model.Watch
+	out := r.callBack(s, c, callback)
+	for _, s := range out {
+		r.passOn(s, c, errorOf(s.result))
+	}
+	return out
+}
+
+// errorOf returns the error among the results of a callback.
+func errorOf(result *value.Value) *value.Value {
+	if result.Form == value.List {
+		return result.B
+	}
+	return result
+}
+
+// passOn ends a call that returns err, which may be nil for unknown, as its error.
+func (r *run) passOn(s *state, c call, err *value.Value) {
+	r.shape(s, c, func(kind flow.Kind) *value.Value {
+		if kind == flow.Error {
+			return err
+		}
+		return nil
+	})
+}
+
+// runOnce follows a callback as on its first use, when callers exclude each other as under a lock.
+func (r *run) runOnce(s *state, c call, once, callback *value.Value) []*state {
+	lock := lockRef{id: once, once: true}
+	if r.noted(s, noteDone, once) != nil {
+		return r.finish(s, c)
+	}
+	guard := r.acquisitionAt(s, c.site, lock)
+	if reentered := r.holding(s, lock) >= 0; reentered || once.Form != value.Once {
+		r.take(s, guard)
+		if reentered {
+			return nil
+		}
+	}
+	c.within.once = true
+	out := r.callBack(s, c, callback)
+	for _, s := range out {
+		s.holds = slices.DeleteFunc(s.holds, func(h hold) bool { return h.acquisition == guard })
+		r.note(s, noteDone, once, r.True)
+		r.finish(s, c)
+	}
+	return out
+}
+
+// derive makes a call that only computes a value.
+func (r *run) derive(s *state, c call, row *model.Row) {
+	on := c.operand(row, row.On)
+	var first, second *value.Value
+	switch row.Does {
+	case model.Sort:
+		r.note(s, noteSorted, on.Unbox(), r.True)
+		first = r.Of(value.Sorted, on.Unbox())
+	case model.MapLoad:
+		addr := r.index(s, on, c.operand(row, row.Key), &mapElement)
+		first, second = r.load(s, addr, flow.Ref), r.has(s, addr)
+	case model.ErrorIs:
+		first = r.errorIs(s, c, on, c.operand(row, row.Value))
+	case model.ContextValue:
+		first = r.contextValue(on, c.operand(row, row.Key))
+	case model.WithCancel:
+		first = r.Make(value.Term{Form: value.Context, N: r.here(c.site), A: on})
+		second = r.Of(value.Cancel, first)
+	case model.Same:
+		// Many methods of a builder are not worth a row each: only those that can return a handle do.
+		if row.On != model.Receiver || len(c.results) > 0 && (c.results[0] == flow.Data || c.results[0] >= flow.Interface) {
+			first = on
+		}
+	default:
+		first = r.construct(s, c, row, r.here(c.site))
+	}
+	known := []*value.Value{first, second}
+	r.shape(s, c, func(flow.Kind) (v *value.Value) {
+		if len(known) > 0 {
+			v, known = known[0], known[1:]
+		}
+		return v
+	})
+}
+
+// construct returns what a call makes that has no effect and depends on no path, or nil.
+func (r *run) construct(s *state, c call, row *model.Row, place int64) *value.Value {
+	if !c.fits(row) {
+		return nil
+	}
+	on, key, operand := c.operand(row, row.On), c.operand(row, row.Key), c.operand(row, row.Value)
+	switch row.Does {
+	case model.NewLock:
+		handle := value.Term{Form: value.Lock, A: r.text(s, key), B: on}
+		if operand != nil && slices.ContainsFunc(operand.Elements(), r.allowsOneTry) {
+			handle.N = 1
+		}
+		return r.Make(handle)
+	case model.Tries:
+		if operand == nil {
+			operand = r.Int(1)
+		}
+		return r.Of(value.Tries, operand)
+	case model.ReadView:
+		return r.Of(value.ReadView, on)
+	case model.LeaseContext:
+		return r.Make(value.Term{Form: value.Context, B: r.List(r.Nil, on)})
+	case model.NewSession:
+		return r.Make(value.Term{Form: value.Session, N: place, A: r.resource(s, on)})
+	case model.NewCond:
+		return r.Make(value.Term{Form: value.Cond, N: place, A: on})
+	case model.Timer:
+		return r.Make(value.Term{Form: value.Timer, N: place, A: operand})
+	case model.WrapOnce:
+		return r.Make(value.Term{Form: value.Once, N: place, A: c.operand(row, row.Callback)})
+	case model.Format:
+		return r.formatted(c, operand)
+	case model.JoinText:
+		return r.joined(s, on, operand)
+	case model.MapOrder:
+		return r.Make(value.Term{Form: value.MapKey, N: place, A: on})
+	case model.Fail:
+		return r.Make(value.Term{Form: value.Failure, N: place})
+	case model.WithValue:
+		if key == nil {
+			key = r.True
+		}
+		r.carried[key] = operand
+		return r.Make(value.Term{Form: value.Context, A: on, B: r.List(key, operand)})
+	case model.Detach:
+		return r.Make(value.Term{Form: value.Context, Name: detached, A: on})
+	case model.Done:
+		return r.Of(value.Done, on)
+	}
+	return nil
+}
+
+func (r *run) allowsOneTry(option *value.Value) bool {
+	return option.Form == value.Tries && option.A == r.Int(1)
+}
+
+// detached names a context that nothing cancels.
+const detached = "detached"
+
+func (r *run) contextValue(ctx, key *value.Value) *value.Value {
+	if key == nil {
+		key = r.True
+	}
+	for ; ctx.Is(value.Context); ctx = ctx.A {
+		if ctx.B != nil && ctx.B.A.B == key {
+			return ctx.B.B
+		}
+	}
+	switch {
+	case ctx == nil:
+		return r.Nil
+	case ctx.Form != value.Param && r.carried[key] != nil: // where this context came from was lost
+		return r.carried[key]
+	}
+	return r.Make(value.Term{Form: value.Result, Name: "Value", A: r.List(ctx, key)})
+}
+
+func (r *run) errorIs(s *state, c call, err, target *value.Value) *value.Value {
+	if isNil, known := r.isNil(s, err); known && isNil {
+		return r.False
+	}
+	if target.IsSentinel() || target.Form == value.Box && target.Kind == flow.Error {
+		if same := r.Equal(err, target); same.Form == value.Bool {
+			return same
+		}
+		if err.Form == value.Failure && r.Mentions(err, target) {
+			return r.True
+		}
+	}
+	r.clobber(s, []*value.Value{target})
+	is := r.Make(value.Term{Form: value.Result, Name: flow.Last(c.name), A: r.List(err, target)})
+	is.Kind = flow.Error
+	return is
+}
+
+func containsFold(text string, words ...string) bool {
+	text = strings.ToLower(text)
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
+}

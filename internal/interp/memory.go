@@ -1,0 +1,288 @@
+package interp
+
+import (
+	"slices"
+
+	"github.com/lockvet/lockvet/internal/flow"
+	"github.com/lockvet/lockvet/internal/value"
+)
+
+func (r *run) index(s *state, container, key *value.Value, in *flow.Instr) *value.Value {
+	if r.noted(s, noteSorted, container) != nil {
+		container = r.Of(value.Sorted, container)
+	}
+	addr := r.Make(value.Term{Form: value.Index, A: container, B: key.Unbox()})
+	addr.In = in
+	return addr
+}
+
+func (r *run) has(s *state, addr *value.Value) *value.Value {
+	if s.env.Get(addr) != nil {
+		return r.True
+	}
+	// Another goroutine may add the element between two critical sections.
+	var section int32
+	if len(s.holds) > 0 {
+		section = s.holds[len(s.holds)-1].since
+	}
+	return r.Make(value.Term{Form: value.Has, A: addr, N: int64(section)})
+}
+
+// load returns what is at an address. A struct or an array is represented by its address.
+func (r *run) load(s *state, addr *value.Value, kind flow.Kind) *value.Value {
+	variable := addr.Variable()
+	if stored := s.env.Binding(addr); stored != nil && isCell(addr) && !r.isStale(s, variable, stored) {
+		if kind.Composite() && r.hasOwnCells(s, addr) {
+			return addr
+		}
+		return stored.Value
+	}
+	if known := r.builtIn(s, addr); known != nil {
+		return known
+	}
+	if original := r.copiedFrom(s, addr); original != nil {
+		return r.load(s, original, kind)
+	}
+	if kind.Composite() {
+		return addr
+	}
+	if variable.Form == value.Nil || variable.Form == value.Alloc && !variable.In.Has(flow.Element) && r.noted(s, noteClobbered, variable) == nil {
+		if zero := r.zero(kind, addr == variable); zero != nil {
+			return zero
+		}
+	}
+	loaded := r.Of(value.Load, addr)
+	loaded.Kind = kind
+	if addr.Form == value.Field && kind == flow.Ref {
+		return r.backPointer(loaded)
+	}
+	return loaded
+}
+
+// zero returns the zero value of a kind whose every store is in the graph, or nil.
+func (r *run) zero(kind flow.Kind, wholeVariable bool) *value.Value {
+	switch {
+	case kind == flow.Bool:
+		return r.False
+	case kind == flow.Duration:
+		return r.Make(value.Term{Form: value.Duration})
+	case kind == flow.Int && wholeVariable:
+		return r.Int(0)
+	case kind == flow.Error || kind.Carries():
+		return r.Nil
+	}
+	return nil
+}
+
+// builtIn reads from the values that the interpreter itself makes.
+func (r *run) builtIn(s *state, addr *value.Value) *value.Value {
+	owner := addr.A
+	switch {
+	case addr.Form == value.Cell:
+		return owner
+	case addr.Form == value.Field && owner.Form == value.Timer:
+		return owner
+	case addr.Form == value.Field && owner.Form == value.Cond:
+		return owner.A
+	case addr.Form != value.Index:
+		return nil
+	case owner.Form == value.List && addr.B.Form == value.Int && addr.B.N >= 0 && addr.B.N < owner.N:
+		element := owner.Elements()[addr.B.N]
+		if len(r.loops) > 0 && (r.significant(element) || len(s.holds) > 0) {
+			r.loops[len(r.loops)-1].listed = true
+		}
+		return element
+	}
+	list := owner
+	if list.Form == value.Sorted {
+		list = list.A
+	}
+	if list.Form == value.Some && r.significant(list.A) && len(r.loops) > 0 {
+		r.loops[len(r.loops)-1].some = owner
+		return list.A
+	}
+	return nil
+}
+
+// copiedFrom returns the address that corresponds to addr in the struct of which its own is a copy, or nil.
+func (r *run) copiedFrom(s *state, addr *value.Value) *value.Value {
+	if addr.Form != value.Field && addr.Form != value.Index {
+		return nil
+	}
+	var original *value.Value
+	if addr.A.Kind.Composite() || addr.A.Form == value.Param {
+		original = s.env.Get(addr.A)
+	}
+	if original == nil {
+		if original = r.copiedFrom(s, addr.A); original == nil {
+			return nil
+		}
+	}
+	term := addr.Term
+	term.A = original
+	twin := r.Make(term)
+	twin.In, twin.Kind = addr.In, addr.Kind
+	return twin
+}
+
+func (r *run) hasOwnCells(s *state, addr *value.Value) bool {
+	return slices.ContainsFunc(addr.Variable().Cells, func(cell *value.Value) bool { return isInside(cell, addr) && s.env.Get(cell) != nil })
+}
+
+func isInside(cell, outer *value.Value) bool {
+	for cell.Form == value.Field || cell.Form == value.Index {
+		if cell = cell.A; cell == outer {
+			return true
+		}
+	}
+	return false
+}
+
+// isStale reports whether code that was not followed may have replaced a plain stored value.
+func (r *run) isStale(s *state, variable *value.Value, stored *value.Env) bool {
+	if variable.Form != value.Alloc || !isPlain(stored.Value) {
+		return false
+	}
+	clobbered := r.noted(s, noteClobbered, variable)
+	return clobbered != nil && clobbered.Time > stored.Time
+}
+
+func isPlain(v *value.Value) bool {
+	return v.Form < value.Text || v.Form == value.Text && v.Name == "" || v.Form == value.Failure || v.Kind == flow.Error || v.Form == value.List && v.N == 0
+}
+
+func (r *run) isPrivate(s *state, v *value.Value) bool {
+	variable := v.Variable()
+	return variable.Is(value.Alloc, value.List) && r.noted(s, notePublished, variable) == nil
+}
+
+func (r *run) store(s *state, at site, addr, v *value.Value, kind flow.Kind) {
+	variable := addr.Variable()
+	if !isCell(addr) {
+		r.publish(s, v, nil, escapeStored)
+		return
+	}
+	if kind.Composite() {
+		// A struct that is stored into what it was copied from must not become its own original.
+		for original := v; original != nil; original = s.env.Get(original) {
+			if original == addr || isInside(original, addr) {
+				v = r.unknown(at, nil)
+				break
+			}
+		}
+		for _, cell := range variable.Cells {
+			if isInside(cell, addr) && s.env.Get(cell) != nil {
+				r.bind(s, cell, nil)
+			}
+		}
+	}
+	if addr.Form != value.Param && addr.Form != value.Alloc {
+		addr.Kind = kind
+	}
+	if addr != variable && !slices.Contains(variable.Cells, addr) {
+		variable.Cells = append(variable.Cells, addr)
+	}
+	if !r.isPrivate(s, addr) {
+		r.publish(s, v, addr, escapeStored)
+		if v.Form < value.Text && !kind.Composite() {
+			// Others may change it again, so it is a fact about memory and no constant.
+			current := r.Make(value.Term{Form: value.Load, A: addr, N: r.here(at)})
+			current.Kind = kind
+			if v.Form == value.Bool || v.Form == value.Nil {
+				r.assume(s, r.Equal(current, v), true)
+			}
+			v = current
+		}
+	}
+	r.bind(s, addr, v)
+}
+
+// reach calls visit for v and for whatever can be got at through it.
+func (r *run) reach(s *state, v *value.Value, visit func(*value.Value)) {
+	r.Walk(v, func(v *value.Value, also func(*value.Value)) bool {
+		visit(v)
+		switch v.Form {
+		case value.Alloc, value.List:
+			if v.Form == value.Alloc {
+				also(s.env.Get(v))
+			}
+			for _, cell := range v.Cells {
+				also(s.env.Get(cell))
+			}
+			r.steps += len(v.Cells) / 4
+			return true
+		case value.Field, value.Index:
+			also(v.A)
+		case value.Part, value.Result, value.Unknown:
+			// What an unknown function made from a handle may hold it.
+			if v.Kind.Carries() || v.Kind == flow.Context {
+				also(v.A)
+				if v.Form == value.Part {
+					also(v.A.A)
+				}
+			}
+		case value.Box:
+			return v.Kind != flow.Error
+		case value.Closure, value.Cell, value.Once, value.Unlock, value.Some, value.Sorted, value.Derived,
+			value.Context, value.Cancel, value.ReadView, value.Cond:
+			return true
+		}
+		return false
+	})
+}
+
+// An escape is a way in which a value leaves the code that is followed.
+type escape uint8
+
+const (
+	escapeNone escape = iota
+	// escapeLent is passing it to unknown code, which may or may not keep it.
+	escapeLent
+	escapeStored
+)
+
+// publish notes that other code can reach v from now on, through addr if that is known.
+func (r *run) publish(s *state, v, addr *value.Value, how escape) {
+	if v.IsConst() {
+		return
+	}
+	var reached []*value.Value
+	r.reach(s, v, func(v *value.Value) { reached = append(reached, v) })
+	for _, part := range reached {
+		if !part.Is(value.Alloc, value.Chan) {
+			continue
+		}
+		if r.noted(s, notePublished, part) == nil {
+			where := r.True
+			if addr != nil && part == v.Unbox() {
+				where = addr
+			}
+			r.note(s, notePublished, part, where)
+		}
+		r.note(s, noteClobbered, part, r.True)
+	}
+	if how == escapeNone {
+		return
+	}
+	for i := range s.holds {
+		if h := &s.holds[i]; r.canRelease(reached, h.acquisition) {
+			h.escape = max(h.escape, how)
+		}
+	}
+	for i := range s.txs {
+		if tx := &s.txs[i]; tx.ended == 0 && slices.Contains(reached, tx.handle) {
+			tx.escape = max(tx.escape, how)
+		}
+	}
+}
+
+// clobber notes that the variables that args point to may have changed.
+func (r *run) clobber(s *state, args []*value.Value) {
+	for _, arg := range args {
+		if arg = arg.Unbox(); arg.Form == value.List {
+			r.clobber(s, arg.Elements())
+		} else if variable := arg.Variable(); variable.Form == value.Alloc {
+			r.note(s, noteClobbered, variable, r.True)
+		}
+	}
+}

@@ -1,0 +1,275 @@
+package interp
+
+import (
+	"slices"
+
+	"github.com/lockvet/lockvet/internal/flow"
+	"github.com/lockvet/lockvet/internal/observe"
+	"github.com/lockvet/lockvet/internal/order"
+	"github.com/lockvet/lockvet/internal/value"
+)
+
+// A nesting waits for the end of the package, when it is known how its root is called.
+type nesting struct {
+	observe.Nesting
+	root *flow.Func
+	// alone says that the root itself takes both locks, with nothing known of its arguments.
+	alone bool
+	kept  *leak
+}
+
+// noteNestings logs each pair of a held key and a key that is about to be taken.
+func (r *run) noteNestings(s *state, taken *acquisition) {
+	for i := range s.holds {
+		h := s.holds[i]
+		if !h.inForce() || h.addsNothing() {
+			continue
+		}
+		var gates []order.Gate
+		var gatesHash int64
+		for j, other := range s.holds {
+			for _, key := range other.keys {
+				if j != i && key.ID != "" && other.inForce() {
+					gates = append(gates, order.Gate{ID: key.ID, Shared: key.shared, Distributed: key.Distributed})
+					gatesHash = gatesHash*31 + int64(key.value.ID())
+				}
+			}
+		}
+		private := !h.distributed && r.isPrivate(s, h.id) || !taken.distributed && r.isPrivate(s, taken.id)
+		if h.acquisition == taken && (taken.loop == nil || taken.loop.some == nil) {
+			taken.repeats = true
+			r.confirmRoundLeak(h.acquisition)
+		}
+		if !r.first(seenKey{what: "nesting", a: h.acquisition, b: taken, at: gatesHash, more: int64(r.Bool(private).ID())}) {
+			continue
+		}
+		for _, heldKey := range h.keys {
+			for _, takenKey := range taken.keys {
+				n := nesting{root: r.root.fn, kept: h.kept}
+				n.Gates, n.Private = gates, private
+				n.Relation = r.relate(s, i, heldKey, taken, takenKey)
+				unnamed := heldKey.ID == "" || takenKey.ID == ""
+				if n.Relation == observe.Same || n.Relation == observe.InputOrdered || h.distributed && taken.distributed ||
+					n.Relation == observe.Different && !unnamed && !private {
+					r.logNesting(n, h.acquisition, heldKey, taken, takenKey)
+				}
+			}
+		}
+	}
+}
+
+func (r *run) logNesting(n nesting, held *acquisition, heldKey heldKey, taken *acquisition, takenKey heldKey) {
+	for _, a := range []*acquisition{held, taken} {
+		if a.id.Variable().Form == value.Param { // which field of its owner it is decides its class
+			r.depend(a.id)
+		}
+	}
+	r.atEnd(func() {
+		// TryLock on a held mutex, followed by a panic, asserts that it is held.
+		if n.Relation == observe.Same && taken.try && !taken.distributed && !taken.survives {
+			return
+		}
+		t := trailTo(taken.site)
+		depth := r.blame(held.site, t)
+		for n.Relation == observe.Different && depth > 0 && r.isGiven(t[depth].frame, held) && r.isGiven(t[depth].frame, taken) {
+			depth--
+		}
+		n.Place, n.alone = t.place(depth), commonDepth(held.site, taken.site) == 0
+		n.Held, n.Taken = r.describe(held, heldKey), r.describe(taken, takenKey)
+		for _, at := range t[depth:] {
+			n.Through = append(n.Through, at.pos())
+		}
+		if !r.root.fn.Has(flow.Test) || n.At.InTest() && !(taken.distributed && n.Relation == observe.Same) {
+			r.nestings = append(r.nestings, n)
+		}
+	}, held, taken)
+}
+
+// relate says how the key of the hold at index i and a key that is being taken stand to each other.
+func (r *run) relate(s *state, i int, heldKey heldKey, taken *acquisition, takenKey heldKey) observe.Relation {
+	held := s.holds[i].acquisition
+	if held.distributed != taken.distributed {
+		return observe.Different
+	}
+	inLoop := taken.loop != nil && r.along(held.site) == r.along(taken.site)
+	var verdict orderVerdict
+	switch {
+	case heldKey.value == takenKey.value && !(inLoop && taken.loop.some != nil):
+		return observe.Same
+	case heldKey.ID != takenKey.ID || heldKey.ID == "":
+		return observe.Different
+	case inLoop && taken.loop.some.Is(value.Sorted):
+		verdict = orderFixed
+	case inLoop:
+		verdict = r.loopOrder(takenKey.value, taken.distributed)
+	default:
+		verdict = r.pairOrder(heldKey.value, takenKey.value, taken.distributed)
+	}
+	if verdict == orderFixed && commonDepth(held.site, taken.site) > 0 && !r.root.fn.Has(flow.Test) {
+		r.ordered[r.placeOf(held.site, taken.site).At] = true
+	}
+	gated := slices.ContainsFunc(s.holds[:i], func(h hold) bool {
+		return h.inForce() && !h.shared && h.keys[0].ID != heldKey.ID && (h.distributed && h.id.Form == value.Text || !h.distributed && !taken.distributed)
+	})
+	if verdict != orderByInput || gated || heldKey.shared && takenKey.shared {
+		return observe.Sibling
+	}
+	r.outcome.Eager = true
+	return observe.InputOrdered
+}
+
+type orderVerdict uint8
+
+const (
+	orderUnknown orderVerdict = iota
+	orderFixed
+	orderByInput
+)
+
+func (r *run) isReceiver(v *value.Value) bool {
+	return v.Form == value.Param && v.N == 0 && r.root.fn.Has(flow.Method)
+}
+
+func (r *run) isInput(v *value.Value) bool {
+	root := v.Root()
+	return root.Form == value.Param && int(root.N) < len(r.root.fn.Params)-r.root.fn.Free
+}
+
+// loopOrder judges the order in which a loop comes to its elements.
+func (r *run) loopOrder(lock *value.Value, distributed bool) orderVerdict {
+	step := r.Search(lock, func(v *value.Value) bool {
+		return v.Is(value.Sorted, value.MapKey) || v.Form == value.Index && !v.In.Has(flow.Element) && v.A.Form != value.Sorted
+	})
+	switch {
+	case step == nil || step.Form == value.Sorted:
+		return orderFixed
+	case step.Form == value.MapKey || step.A.Form == value.MapKey:
+		return orderByInput
+	case !r.isInput(step.A):
+		return orderUnknown
+	case r.isReceiver(step.A.Root()) || !distributed && step.A.Form != value.Param || r.stored(step.A).Ordered:
+		return orderFixed
+	}
+	return orderByInput
+}
+
+// pairOrder judges who decides which of two locks of one kind comes first.
+func (r *run) pairOrder(first, second *value.Value, distributed bool) orderVerdict {
+	a, b := differing(first, second)
+	compared := slices.ContainsFunc(r.comparisons, func(cond *value.Value) bool { return r.Mentions(cond, a) && r.Mentions(cond, b) })
+	if compared || a.Form == value.Unknown || b.Form == value.Unknown || a.IsConst() || r.Mentions(a, b) || r.Mentions(b, a) {
+		return orderFixed
+	}
+	if !r.isInput(a) || !r.isInput(b) {
+		return orderUnknown
+	}
+	for _, v := range []*value.Value{a, b} {
+		if v.Form == value.Field && r.stored(r.Of(value.Load, v)).Ordered && a.A == b.A {
+			return orderFixed
+		}
+		param := r.root.fn.Params[v.Root().N]
+		role := param.Name
+		if v.Form == value.Field {
+			role = flow.Last(v.Name)
+		}
+		if containsFold(role, "parent", "child", "prev", "next", "root", "old", "new") || !distributed && r.isReceiver(v) && param.Linked {
+			return orderFixed
+		}
+		// The fields of a receiver have fixed roles, unless they are the two ends of something.
+		if !distributed && v.IsPath() && r.isReceiver(v.Root()) && !containsFold(role, "from", "to", "src", "dst", "source", "dest", "target") {
+			return orderFixed
+		}
+	}
+	return orderByInput
+}
+
+// differing returns the smallest parts in which two values differ.
+func differing(a, b *value.Value) (*value.Value, *value.Value) {
+	for a.Form == b.Form && a.Name == b.Name && a.Form != value.Unknown {
+		switch {
+		case a.A == b.A && a.B != b.B && a.B != nil && b.B != nil:
+			a, b = a.B, b.B
+		case a.B == b.B && a.A != b.A && a.A != nil && b.A != nil:
+			a, b = a.A, b.A
+		default:
+			return a, b
+		}
+	}
+	return a, b
+}
+
+// mostComparisons is how many recent conditions may show that two operands were put in order.
+const mostComparisons = 32
+
+func (r *run) noteComparison(s *state, at site, cond *value.Value) {
+	r.noteCounter(s, at, cond)
+	if cond.Form == value.Less || cond.Form == value.Part && cond.A.Form == value.Result && !containsFold(flow.Last(cond.A.Name), "equal", "same") {
+		r.comparisons = append(r.comparisons[max(len(r.comparisons)+1-mostComparisons, 0):], cond)
+	}
+}
+
+func (r *run) notePile(s *state, taken *acquisition) {
+	keys, counted := len(taken.keys), []*acquisition{}
+	for _, h := range s.holds {
+		if h.distributed && h.inForce() && !h.uncounted && !h.addsNothing() && h.id != taken.id {
+			counted = append(counted, h.acquisition)
+			keys += len(h.keys)
+		}
+	}
+	again := slices.ContainsFunc(counted, func(a *acquisition) bool { return a.in == taken.in }) &&
+		slices.ContainsFunc(r.loops, func(l *loop) bool { return l.final })
+	if keys <= r.MaxKeys || again || !r.first(seenKey{what: "pile", a: taken, at: int64(keys)}) {
+		return
+	}
+	r.atEnd(func() {
+		pile, cause := observe.Pile{Keys: len(taken.keys), OneCall: len(taken.keys) > r.MaxKeys}, taken
+		for _, a := range slices.Backward(counted) {
+			if a.isLock() {
+				pile.Keys, cause = pile.Keys+len(a.keys), a
+			}
+		}
+		// The call that first passes the limit is the one to blame.
+		if pile.Keys <= r.MaxKeys || pile.Keys-len(taken.keys) > r.MaxKeys && cause.in != taken.in {
+			return
+		}
+		t := trailTo(taken.site)
+		depth := r.blame(cause.site, t)
+		if pile.OneCall || r.along(cause.site) == r.along(taken.site) {
+			depth = r.takenAt(taken).depth
+		}
+		pile.Place = t.place(depth)
+		r.log.Piles = append(r.log.Piles, pile)
+	}, taken)
+}
+
+// logNestings passes on the nestings that hold for the way in which their roots are called.
+func (p *interpreter) logNestings(reported map[leakID]bool) {
+	reached := p.reachedUnlocked()
+	for _, n := range p.nestings {
+		if !reached[n.root] || n.kept != nil && reported[n.kept.id] || n.Relation == observe.InputOrdered && n.alone && p.ordered[n.At] {
+			continue
+		}
+		p.log.Nestings = append(p.log.Nestings, n.Nesting)
+	}
+}
+
+// reachedUnlocked returns the roots that may run as they were analysed, with nothing held.
+// What the others do has been seen from their callers, under whatever those hold.
+func (p *interpreter) reachedUnlocked() map[*flow.Func]bool {
+	reached := map[*flow.Func]bool{}
+	var queue []*flow.Func
+	for _, fn := range p.roots {
+		if fn.Has(flow.Entry) || !p.inlined[fn] || !p.isLocal(fn) {
+			queue = append(queue, fn)
+		}
+	}
+	for ; len(queue) > 0; queue = queue[1:] {
+		if fn := queue[0]; !reached[fn] {
+			reached[fn] = true
+			if !fn.Has(flow.Test) {
+				queue = append(queue, p.skipped[fn]...)
+			}
+		}
+	}
+	return reached
+}

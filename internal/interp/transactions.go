@@ -1,0 +1,456 @@
+package interp
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lockvet/lockvet/internal/flow"
+	"github.com/lockvet/lockvet/internal/model"
+	"github.com/lockvet/lockvet/internal/observe"
+	"github.com/lockvet/lockvet/internal/value"
+)
+
+// A transaction is one call that begins one, on whichever path.
+type transaction struct {
+	site
+	handle, pool *value.Value
+	// cancelledBy is the context whose cancellation rolls it back, or nil.
+	cancelledBy *value.Value
+	library     string
+	// foreign says that the root was given it; site is then its first use.
+	foreign bool
+	// pinned says that statements on its pool join it.
+	pinned bool
+	// reusable says that its handle goes back to the pool when it ends.
+	reusable       bool
+	endedAfterLoan bool
+}
+
+// A txState is a transaction as it stands on a path.
+type txState struct {
+	txStatus
+	since   int32
+	endedAt site
+	wrote   bool
+}
+
+type txStatus struct {
+	*transaction
+	// ended is Commit or Rollback, or 0 while it is open.
+	ended  model.Action
+	escape escape
+	early  earlyRelease
+	lease  *acquisition
+}
+
+// An earlyRelease is a lock that was released while a transaction that it guarded was open.
+type earlyRelease struct {
+	lock *acquisition
+	// along identifies the release; the acquisition keeps its site.
+	along int64
+	// waits says that the release takes effect when the transaction ends through its handle.
+	waits bool
+}
+
+// The names of derived handles that are more than another name for a transaction.
+const (
+	savepoint  = "savepoint"
+	tiedHandle = "tied"
+)
+
+// resource returns the pool, session or transaction that a value stands for.
+func (r *run) resource(s *state, v *value.Value) *value.Value {
+	for {
+		switch {
+		case v.Is(value.Box, value.Derived):
+			v = v.A
+		case v.Form == value.Closure && v.In != nil && v.In.Has(flow.Receiver):
+			v = v.A.B
+		case v.Form == value.Alloc && v.Kind.Composite() && s.env.Get(v) != nil:
+			v = s.env.Get(v)
+		default:
+			return v
+		}
+	}
+}
+
+func derivation(v *value.Value) string {
+	if v = v.Unbox(); v.Form == value.Derived {
+		return v.Name
+	}
+	return ""
+}
+
+func (s *state) tx(handle *value.Value) *txState {
+	if i := slices.IndexFunc(s.txs, func(tx txState) bool { return tx.handle == handle }); i >= 0 {
+		return &s.txs[i]
+	}
+	return nil
+}
+
+func (r *run) open(s *state, tx *transaction) *txState {
+	if known := r.transactions[tx.handle]; known != nil {
+		tx = known
+	}
+	r.transactions[tx.handle] = tx
+	s.txs = slices.DeleteFunc(s.txs, func(old txState) bool { return old.handle == tx.handle })
+	s.txs = append(s.txs, txState{txStatus: txStatus{transaction: tx}, since: r.tick()})
+	return &s.txs[len(s.txs)-1]
+}
+
+// beginOn opens a transaction, or a savepoint if on is one already, and returns its handle.
+func (r *run) beginOn(s *state, c call, row *model.Row, on *value.Value) *value.Value {
+	pool := r.resource(s, on)
+	if outer := s.tx(pool); pool.Form == value.Tx && outer == nil || outer != nil && !outer.reusable {
+		return r.Make(value.Term{Form: value.Derived, Name: savepoint, N: r.here(c.site), A: pool})
+	}
+	r.noteBypass(s, c.site, pool, observe.PoolBegin)
+	tx := &transaction{
+		site: c.site, handle: r.Make(value.Term{Form: value.Tx, N: r.along(c.site)}), pool: pool,
+		library: flow.Owner(flow.Owner(model.Name(c.name))), reusable: row.Has(model.InPlace),
+		pinned: row.Has(model.Pinned) || flow.Last(flow.Owner(c.name)) == "Tx" || !pool.IsPath() && pool.Form != value.Session && mayBeTx(pool),
+	}
+	if row.Has(model.CancelEnds) {
+		tx.cancelledBy = c.context()
+	}
+	if tx.reusable {
+		tx.handle = pool
+	}
+	r.open(s, tx)
+	return tx.handle
+}
+
+// mayBeTx reports whether something that a transaction is begun on may be a transaction itself, as in gorm.
+func mayBeTx(pool *value.Value) bool {
+	return pool.Form == value.Param && containsFold(pool.Name, "tx") || pool.Is(value.Unknown, value.Result)
+}
+
+func (r *run) begin(s *state, c call, row *model.Row) []*state {
+	on := c.operand(row, row.On)
+	if on == nil {
+		on = r.Make(value.Term{Form: value.Global, Name: flow.Owner(c.name)})
+	}
+	if row.Callback != 0 {
+		out := r.transact(s, c, row, on, c.operand(row, row.Callback), c.context())
+		for _, s := range out {
+			r.passOn(s, c, s.result)
+		}
+		return out
+	}
+	failed, err := s.fork(), r.Make(value.Term{Form: value.Failure, N: r.here(c.site)})
+	handle := r.beginOn(s, c, row, on)
+	if row.Field != "" {
+		s.result = r.Make(value.Term{Form: value.Derived, Name: derivation(handle), N: r.here(c.site), A: r.resource(s, handle)})
+		failed.result = r.Make(value.Term{Form: value.Derived, A: err})
+		r.assume(s, r.Equal(r.loadField(s, s.result, row.Field, flow.Error), r.Nil), true)
+		r.assume(failed, r.Equal(r.loadField(failed, failed.result, row.Field, flow.Error), r.Nil), false)
+		return []*state{s, failed}
+	}
+	r.succeed(s, c, handle, r.Nil)
+	if !slices.Contains(c.results, flow.Error) {
+		return []*state{s}
+	}
+	r.succeed(failed, c, r.Nil, err)
+	return []*state{s, failed}
+}
+
+// succeed ends a call that returns a handle and an error.
+func (r *run) succeed(s *state, c call, handle, err *value.Value) {
+	r.shape(s, c, func(kind flow.Kind) *value.Value {
+		switch kind {
+		case flow.Error:
+			return err
+		case flow.Context:
+			return r.Make(value.Term{Form: value.Context, A: c.context(), B: r.List(r.Nil, handle)})
+		}
+		return handle
+	})
+}
+
+// transact runs a callback in a transaction. Each state's result is the error.
+func (r *run) transact(s *state, c call, row *model.Row, on, callback, ctx *value.Value) []*state {
+	handle := r.beginOn(s, c, row, on)
+	args := []*value.Value{r.Make(value.Term{Form: value.Context, A: ctx, B: r.List(r.Nil, handle)}), handle}
+	if fn := r.body(callback.Name); callback.Form == value.Closure && fn != nil &&
+		!slices.ContainsFunc(fn.Params[:len(fn.Params)-fn.Free], func(p flow.Param) bool { return p.Kind == flow.Context }) {
+		args = args[1:]
+	}
+	out := r.callBack(s, c, callback, args...)
+	for _, s := range out {
+		err, action := errorOf(s.result), model.Rollback
+		if err == nil || !r.knownNotNil(s, err) {
+			err, action = r.part(r.unknown(c.site, nil), 0, flow.Error), model.Commit
+		}
+		if tx := s.tx(handle); tx != nil && tx.ended == 0 {
+			r.endTx(s, c.site, tx, action, true)
+		}
+		s.result = err
+	}
+	return out
+}
+
+func (r *run) end(s *state, c call, row *model.Row) []*state {
+	on := c.operand(row, row.On)
+	handle := r.resource(s, on)
+	tx := s.tx(handle)
+	switch g := c.within.goroutine; {
+	case derivation(on) == savepoint, handle.Is(value.Nil, value.Failure):
+	case tx == nil && g != nil && handle.Is(value.Tx, value.Session):
+		g.touch(r, s, handle).ends = true
+	case tx == nil && handle.Is(value.Tx, value.Session), tx == nil && row.Has(model.InPlace):
+	case tx == nil:
+		// An end of something unknown may be that of a transaction whose handle was lost.
+		if i := slices.IndexFunc(s.txs, func(tx txState) bool { return tx.ended == 0 && tx.escape != escapeNone }); i >= 0 {
+			r.endTx(s, c.site, &s.txs[i], row.Does, true)
+		} else if !handle.Is(value.Param) {
+			r.loseOpen(s, handle)
+		} else {
+			r.endTx(s, c.site, r.open(s, &transaction{site: c.site, handle: handle, foreign: true}), row.Does, true)
+		}
+	case tx.ended == 0:
+		r.endTx(s, c.site, tx, row.Does, derivation(on) == tiedHandle)
+	case row.Does == model.Commit:
+		r.noteAfterEnd(c.site, tx)
+	}
+	return r.chain(s, c, on)
+}
+
+// loseOpen stops answering for open transactions after something was ended that may be one of them.
+func (r *run) loseOpen(s *state, ended *value.Value) {
+	if !r.isInput(ended) {
+		s.txs = slices.DeleteFunc(s.txs, func(tx txState) bool { return tx.ended == 0 })
+	}
+}
+
+// chain ends a call whose first result, unless it is an error, stands for on.
+func (r *run) chain(s *state, c call, on *value.Value) []*state {
+	r.shape(s, c, func(kind flow.Kind) *value.Value {
+		if kind == flow.Ref {
+			return r.Make(value.Term{Form: value.Derived, Name: derivation(on), N: r.here(c.site), A: r.resource(s, on)})
+		}
+		return nil
+	})
+	return []*state{s}
+}
+
+func (r *run) endTx(s *state, at site, tx *txState, action model.Action, throughHandle bool) {
+	early := tx.early
+	switch {
+	case action != model.Commit:
+	case early.lock != nil && tx.wrote && !(early.waits && throughHandle):
+		released := early.lock.releases[early.along]
+		cause := tx.site
+		if commonDepth(at, released) > commonDepth(cause, released) {
+			cause = at
+		}
+		r.noteTx(observe.UnlockedEarly, tx.transaction, cause, released, at, early.lock)
+	case tx.lease != nil && !throughHandle:
+		r.noteTx(observe.CommitPastHandle, tx.transaction, tx.site, at, at, tx.lease)
+	}
+	for _, g := range s.running {
+		if use := g.touched[tx.handle]; use != nil && !use.ends {
+			r.noteTx(observe.GoroutineOutlives, tx.transaction, tx.site, g.site, at, nil)
+		}
+	}
+	tx.endedAfterLoan = tx.endedAfterLoan || tx.escape == escapeLent
+	tx.txStatus, tx.endedAt = txStatus{transaction: tx.transaction, ended: action}, at
+	for i := range s.holds {
+		if h := &s.holds[i]; h.tied == tx.transaction {
+			h.tied = nil
+		}
+	}
+}
+
+// tie makes a lease wait for a transaction.
+func (r *run) tie(s *state, c call, lease, on *value.Value) []*state {
+	failed, handle := s.fork(), r.resource(s, on)
+	if tx := failed.tx(handle); tx != nil {
+		r.endTx(failed, c.site, tx, model.Rollback, true)
+	}
+	r.succeed(failed, c, r.Nil, r.Make(value.Term{Form: value.Failure, N: r.here(c.site)}))
+	if tx, i := s.tx(handle), r.holding(s, r.distributed(s, lease)); tx != nil && i >= 0 {
+		tx.lease, s.holds[i].tied = s.holds[i].acquisition, tx.transaction
+	}
+	r.succeed(s, c, r.Make(value.Term{Form: value.Derived, Name: tiedHandle, A: handle}), r.Nil)
+	return []*state{s, failed}
+}
+
+func (r *run) cancel(s *state, c call, ctx *value.Value) {
+	for i := range s.txs {
+		tx := &s.txs[i]
+		for parent := tx.cancelledBy; tx.ended == 0 && parent.Is(value.Context) && parent.Name != detached; parent = parent.A {
+			if parent == ctx {
+				r.endTx(s, c.site, tx, model.Rollback, true)
+			}
+		}
+	}
+}
+
+func (r *run) statement(s *state, c call, row *model.Row) []*state {
+	on := c.operand(row, row.On)
+	handle, writes := r.resource(s, on), row.Has(model.Writes) || isWrite(c, c.operand(row, row.Value))
+	tx := s.tx(handle)
+	if tx == nil && row.Has(model.OnTx) && len(s.holds) > 0 && handle.Form == value.Param {
+		tx = r.open(s, &transaction{site: c.site, handle: handle, foreign: true})
+	}
+	store := handle
+	switch {
+	case tx != nil && tx.ended == 0:
+		r.guard(s, tx, writes, true)
+		store = tx.pool
+	case tx != nil && !tx.reusable:
+		r.noteAfterEnd(c.site, tx)
+	default:
+		r.noteBypass(s, c.site, handle, observe.PoolStatement)
+	}
+	if writes {
+		r.write(s, c, store)
+	} else {
+		r.use(s, c, store)
+	}
+	if row.Has(model.Chains) {
+		return r.chain(s, c, on)
+	}
+	return r.finish(s, c)
+}
+
+// isWrite reads a query's first word. Where the text is not known, the method's name decides.
+func isWrite(c call, query *value.Value) bool {
+	if query != nil && query.Pieces()[0].Form == value.Text {
+		word, _, _ := strings.Cut(strings.TrimSpace(query.Pieces()[0].Name), " ")
+		switch word = strings.ToLower(strings.TrimSpace(word)); word {
+		case "select", "show", "set":
+			return false
+		case "insert", "update", "delete", "merge", "replace":
+			return true
+		}
+	}
+	return strings.Contains(flow.Last(c.name), "Exec")
+}
+
+// guard notes that the critical sections on a path use a transaction. Local ones count only if that is certain.
+func (r *run) guard(s *state, tx *txState, writes, certain bool) {
+	tx.wrote = tx.wrote || writes
+	for i := range s.holds {
+		if h := &s.holds[i]; certain || h.distributed {
+			h.guards, h.wrote = tx.transaction, h.wrote || writes
+		}
+	}
+}
+
+func (r *run) noteEarlyRelease(s *state, h *hold, at site) {
+	if h.guards == nil {
+		return
+	}
+	tx := s.tx(h.guards.handle)
+	if tx == nil || tx.ended != 0 || tx.early.lock != nil || h.addsNothing() {
+		return
+	}
+	if !h.distributed {
+		owner := h.id.Variable()
+		takesTurns := owner.Form == value.Alloc || tx.foreign || slices.ContainsFunc(owner.Cells, func(cell *value.Value) bool {
+			return s.env.Get(cell) != nil && r.resource(s, s.env.Get(cell)) == tx.handle
+		})
+		if takesTurns || !h.wrote || h.shared || h.once {
+			return
+		}
+	}
+	if h.releases == nil {
+		h.releases = map[int64]site{}
+	}
+	h.releases[r.along(at)] = at
+	tx.early = earlyRelease{h.acquisition, r.along(at), h.tied != nil}
+}
+
+func (r *run) noteLockInTx(s *state, a *acquisition) {
+	for _, tx := range s.txs {
+		if tx.ended == 0 && !tx.foreign {
+			r.noteTx(observe.LockedInside, tx.transaction, tx.site, a.site, site{}, a)
+		}
+	}
+}
+
+func (r *run) noteAfterEnd(at site, tx *txState) {
+	what := observe.UsedAfterCommit
+	if tx.ended == model.Rollback {
+		what = observe.UsedAfterRollback
+	}
+	if !tx.reusable && !r.root.fn.Has(flow.Test) {
+		r.noteTx(what, tx.transaction, tx.endedAt, at, tx.endedAt, nil)
+	}
+}
+
+func (r *run) noteBypass(s *state, at site, pool *value.Value, what observe.TxHappening) {
+	for _, tx := range s.txs {
+		// Tests look in from outside on purpose, to see what is isolated.
+		if tx.ended == 0 && !tx.foreign && !tx.pinned && tx.handle != pool && r.samePool(tx.pool, pool) && !r.root.fn.Has(flow.Test) {
+			r.noteTx(what, tx.transaction, tx.site, at, site{}, nil)
+		}
+	}
+}
+
+func (r *run) samePool(a, b *value.Value) bool {
+	if a.Form == value.Session {
+		a = a.A
+	}
+	if b.Form == value.Session {
+		b = b.A
+	}
+	if a == b {
+		return a.Form != value.Nil
+	}
+	// Two fields of one service that were given the same pool.
+	if location(a) == nil || location(b) == nil || location(a).Name == location(b).Name || a.Root() != b.Root() && a.Root().Form != value.Global {
+		return false
+	}
+	first, second := r.stored(a).Only(), r.stored(b).Only()
+	return first != nil && second != nil && first.Place != "" && first.String() == second.String()
+}
+
+// settleTransactions reports the transactions that a frame began and that nobody can end after it.
+func (r *run) settleTransactions(f *frame) {
+	for i := range f.exits {
+		e := &f.exits[i]
+		var results, args []*value.Value
+		e.txs = slices.DeleteFunc(e.txs, func(tx txState) bool {
+			if tx.since < f.began {
+				return false
+			}
+			if results == nil {
+				results, args = r.reachable(f, e)
+			}
+			if slices.Contains(results, tx.handle) || slices.Contains(args, tx.handle) || tx.ended == 0 && tx.escape == escapeStored {
+				return false
+			}
+			if tx.ended == 0 && !tx.foreign && (tx.escape == escapeNone || tx.endedAfterLoan) && !r.root.fn.Has(flow.Test) && !isMain(f.fn) {
+				r.noteTx(observe.LeftOpen, tx.transaction, site{f, e.in}, site{f, e.in}, site{}, nil)
+			}
+			return true
+		})
+	}
+}
+
+func isMain(fn *flow.Func) bool { return flow.Last(fn.Name) == "main" && !fn.Has(flow.Method) }
+
+// noteTx logs an event of a transaction, blamed where its trail parts from that of its cause.
+func (r *run) noteTx(what observe.TxHappening, tx *transaction, cause, event, ended site, lock *acquisition) {
+	if !r.first(seenKey{what: "tx", a: lock, at: r.along(event), more: r.along(tx.site)<<4 | int64(what)}) {
+		return
+	}
+	var involved []*acquisition
+	if lock != nil {
+		involved = append(involved, lock)
+	}
+	r.atEnd(func() {
+		seen := observe.TxEvent{Place: r.placeOf(cause, event), What: what, BegunAt: r.usersCall(event, tx.site)}
+		if ended.frame != nil {
+			seen.EndedAt = r.usersCall(event, ended)
+		}
+		if lock != nil {
+			seen.Lock = r.describe(lock, lock.keys[0])
+		}
+		if !r.root.fn.Has(flow.Test) || seen.At.InTest() {
+			r.log.TxEvents = append(r.log.TxEvents, seen)
+		}
+	}, involved...)
+}

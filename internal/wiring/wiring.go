@@ -1,0 +1,206 @@
+// Package wiring finds what a program stores in its fields and variables, by
+// following values backwards through constructors, setters and containers. It
+// fills the holes of event graphs: injected interfaces, callbacks, key prefixes.
+package wiring
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/lockvet/lockvet/internal/flow"
+	"github.com/lockvet/lockvet/internal/model"
+)
+
+// A Query asks what one place may hold. Its parts are joined by spaces.
+type Query string
+
+// Stored asks for the last of a chain of fields. The first may be a package variable.
+func Stored(chain ...string) Query { return Query(strings.Join(chain, " ")) }
+
+// Converted asks for the types that are put in an interface.
+func Converted(iface string) Query { return Query(convertedMark + iface) }
+
+const convertedMark = "<"
+
+// An Answer lists what a place may hold, apart from nil.
+type Answer struct {
+	Sources []*Source
+	// Complete says that the place holds nothing else.
+	Complete bool
+	// Ordered says that a function which sets the place compares or sorts values.
+	Ordered bool
+	// Fingerprint changes when the answer does.
+	Fingerprint uint32
+}
+
+// Only returns the one thing that the place holds, or nil.
+func (a *Answer) Only() *Source {
+	if a.Complete && len(a.Sources) == 1 {
+		return a.Sources[0]
+	}
+	return nil
+}
+
+// A Source describes a value without reference to any path through the program.
+type Source struct {
+	Form  Form
+	Const flow.Const
+	// In is the instruction that makes the value, and Parts describe its arguments.
+	In    *flow.Instr
+	Parts []*Source
+	// Type is that of an Object.
+	Type string
+	// Own says that an Object was handed down by its own method or constructor.
+	Own bool
+	// Place tells apart values that different code makes.
+	Place string
+}
+
+// A Form is a kind of source.
+type Form uint8
+
+// The forms.
+const (
+	Unknown  Form = iota // something from Place, or from anywhere if that is empty
+	Constant             // Const
+	Object               // some value of Type
+	Computed             // what In makes of Parts
+)
+
+func (s *Source) String() string {
+	if s.In != nil {
+		return fmt.Sprint(s.In.Op, s.In.Name, s.In.Type, s.Parts, s.Place)
+	}
+	return fmt.Sprint(s.Form, s.Const, s.Type, s.Own, s.Place)
+}
+
+// A Resolver answers queries about one program.
+type Resolver struct {
+	program *flow.Program
+	models  *model.Table
+	answers map[Query]*Answer
+	graphs  map[*flow.Func]*graph
+	sites   map[string][]flow.Site
+	steps   int
+}
+
+// New returns a resolver for a program to which no more packages will be added.
+func New(program *flow.Program, models *model.Table) *Resolver {
+	return &Resolver{
+		program: program, models: models,
+		answers: map[Query]*Answer{}, graphs: map[*flow.Func]*graph{}, sites: map[string][]flow.Site{},
+	}
+}
+
+// Ask answers a query.
+func (r *Resolver) Ask(q Query) *Answer {
+	answer := r.answers[q]
+	if answer != nil {
+		return answer
+	}
+	if iface, ok := strings.CutPrefix(string(q), convertedMark); ok {
+		answer = &Answer{}
+		for _, typ := range r.program.Types(iface) {
+			answer.Sources = append(answer.Sources, &Source{Form: Computed, In: &flow.Instr{Op: flow.OpBox, Type: typ}, Parts: []*Source{{}}})
+		}
+	} else {
+		answer = r.stored(strings.Split(string(q), " "))
+	}
+	answer.Fingerprint = flow.Hash(fmt.Sprint(answer.Sources, answer.Complete))
+	r.answers[q] = answer
+	return answer
+}
+
+func (r *Resolver) stored(chain []string) *Answer {
+	var origins []origin
+	for _, name := range chain {
+		r.steps = 0
+		owners := origins
+		origins = r.collect(func(t *tracer) { t.field(name, owners) })
+	}
+	answer := &Answer{Complete: len(origins) > 0}
+	for _, site := range r.sitesOf(chain[len(chain)-1]) {
+		answer.Ordered = answer.Ordered || site.Fn.Has(flow.Orders)
+	}
+	for _, o := range origins {
+		if source := r.describe(o, deepestSource); source.Form != Unknown || source.Place != "" {
+			answer.Sources = append(answer.Sources, source)
+		} else {
+			answer.Complete = false
+		}
+	}
+	answer.Sources = distinct(answer.Sources)
+	return answer
+}
+
+func distinct(sources []*Source) []*Source {
+	texts := make(map[*Source]string, len(sources))
+	for _, s := range sources {
+		texts[s] = s.String()
+	}
+	slices.SortFunc(sources, func(a, b *Source) int { return cmp.Compare(texts[a], texts[b]) })
+	return slices.CompactFunc(sources, func(a, b *Source) bool { return texts[a] == texts[b] })
+}
+
+// deepestSource is how many levels of arguments a source describes.
+const deepestSource = 5
+
+func (r *Resolver) describe(o origin, depth int) *Source {
+	switch {
+	case o.fn == nil || depth == 0:
+		return &Source{}
+	case o.reg < 0:
+		return &Source{Form: Constant, Const: o.fn.Const(o.reg)}
+	}
+	in := r.graph(o.fn).defs[o.reg]
+	switch {
+	case in == nil && o.reg == 1 && o.fn.Has(flow.Method):
+		return &Source{Form: Object, Type: o.fn.Params[0].Type, Own: true}
+	case in == nil:
+		return &Source{Place: o.place()}
+	case in.Op == flow.OpAlloc && in.Kind.Composite():
+		return &Source{Form: Object, Type: in.Type, Own: !o.returned, Place: o.place()}
+	case in.Op == flow.OpAlloc:
+		content := r.describeAll(r.collect(func(t *tracer) { t.cell(o) }), depth-1)
+		return &Source{Form: Computed, In: in, Parts: []*Source{content}}
+	case in.IsCall() && r.models.Lookup(in.Name) == nil, in.Op == flow.OpUnknown:
+		return &Source{Place: o.place()}
+	}
+	source := &Source{Form: Computed, In: in}
+	if in.IsCall() || in.Op == flow.OpChan {
+		source.Place = o.place()
+	}
+	for _, arg := range in.Args {
+		source.Parts = append(source.Parts, r.describePart(origin{fn: o.fn, reg: arg, via: o.via}, depth-1))
+	}
+	return source
+}
+
+// describePart keeps a literal list together, where tracing would merge its elements.
+func (r *Resolver) describePart(o origin, depth int) *Source {
+	if o.reg > 0 {
+		if def := r.graph(o.fn).defs[o.reg]; def != nil && def.Op == flow.OpList {
+			return r.describe(o, depth)
+		}
+	}
+	return r.describeAll(r.collect(func(t *tracer) { t.trace(o) }), depth)
+}
+
+// describeAll describes what the origins have in common.
+func (r *Resolver) describeAll(origins []origin, depth int) *Source {
+	if len(origins) == 0 || len(origins) > 8 {
+		return &Source{}
+	}
+	common := r.describe(origins[0], depth)
+	for _, o := range origins[1:] {
+		switch other := r.describe(o, depth); {
+		case common.Form == Object && other.Form == Object && common.Type == other.Type:
+			common = &Source{Form: Object, Type: common.Type, Own: common.Own && other.Own}
+		case common.String() != other.String():
+			return &Source{}
+		}
+	}
+	return common
+}
