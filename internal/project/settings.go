@@ -4,6 +4,8 @@ package project
 import (
 	"fmt"
 	"os"
+	"os/exec"
+	"strings"
 
 	"github.com/lockvet/lockvet/internal/config"
 )
@@ -45,4 +47,11 @@ func sameFile(a, b string) bool {
 	first, errFirst := os.Stat(a)
 	second, errSecond := os.Stat(b)
 	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
+}
+
+// ModuleDirs returns the directories of the user's modules, of which a workspace has several.
+func ModuleDirs() []string {
+	// Outside a module there is nothing to list, and loading the packages reports a broken one.
+	out, _ := exec.Command("go", "list", "-m", "-f", "{{.Dir}}").Output()
+	return strings.FieldsFunc(string(out), func(r rune) bool { return r == '\n' || r == '\r' })
 }
