@@ -1,0 +1,152 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/lockvet/lockvet/internal/baseline"
+	"github.com/lockvet/lockvet/internal/finding"
+	"github.com/lockvet/lockvet/internal/fix"
+	"github.com/lockvet/lockvet/internal/report"
+)
+
+func check(in *invocation) (int, error) {
+	formatName := in.flags.String("format", "text", "")
+	baselineFile := in.flags.String("baseline", "", "")
+	applyFixes := in.flags.Bool("fix", false, "")
+	showFixes := in.flags.Bool("diff", false, "")
+	request, err := in.parseRequest("")
+	if err != nil {
+		return 0, err
+	}
+	format, err := choose(report.Formats, *formatName)
+	if err != nil {
+		return 0, err
+	}
+	var known baseline.Baseline
+	if *baselineFile != "" {
+		if known, err = baseline.Read(*baselineFile); err != nil {
+			return 0, err
+		}
+	}
+	dir, err := os.Getwd()
+	if err != nil {
+		return 0, err
+	}
+	a, err := in.analyse(request)
+	if err != nil {
+		return 0, err
+	}
+	findings := a.findings()
+	findings = known.New(findings, a.identify(findings))
+	in.printErrors(a)
+
+	if *showFixes {
+		return exitCode(a, findings), in.printFixes(dir, findings)
+	}
+	if *applyFixes {
+		if findings, err = in.applyFixes(findings); err != nil {
+			return 0, err
+		}
+	}
+	r := &report.Report{
+		Findings: findings, Errors: a.Errors, Files: a.files,
+		Dir: dir, Repository: repositoryRoot(dir), Version: version(),
+		Colour: in.outputFile == "" && isTerminal(in.stdout) && os.Getenv("NO_COLOR") == "",
+	}
+	if err := in.emit(func(out io.Writer) error { return format(r, out) }); err != nil {
+		return 0, err
+	}
+	if len(a.Errors) > 0 {
+		in.note("some packages could not be analysed, so findings may be missing")
+		in.suggestCommand(request.Patterns[0])
+	} else if len(findings) > 0 && isTerminal(in.stderr) {
+		in.note(count(len(findings), "finding") + "; lockvet explain RULE says more")
+	}
+	return exitCode(a, findings), nil
+}
+
+func exitCode(a *analysis, findings []finding.Finding) int {
+	switch {
+	case len(a.Errors) > 0:
+		return exitTrouble
+	case len(findings) > 0:
+		return exitFindings
+	}
+	return exitClean
+}
+
+func (in *invocation) printFixes(dir string, findings []finding.Finding) error {
+	fixes := finding.Fixes(findings)
+	changes, err := fix.Changes(fixes)
+	if err != nil {
+		return err
+	}
+	var diff strings.Builder
+	for _, change := range changes {
+		diff.Write(change.Diff(report.Relative(dir, change.File)))
+	}
+	if rest := len(findings) - len(fixes); rest > 0 {
+		in.note("no safe fix for " + count(rest, "finding"))
+	}
+	return in.print(diff.String())
+}
+
+// applyFixes edits the files, and returns the findings that are left.
+func (in *invocation) applyFixes(findings []finding.Finding) ([]finding.Finding, error) {
+	fixes := finding.Fixes(findings)
+	changes, err := fix.Changes(fixes)
+	if err != nil {
+		return nil, err
+	}
+	for _, change := range changes {
+		if err := os.WriteFile(change.File, change.After, 0o666); err != nil {
+			return nil, err
+		}
+	}
+	in.note("fixed " + count(len(fixes), "finding"))
+	return slices.DeleteFunc(findings, func(f finding.Finding) bool { return f.Fix != nil }), nil
+}
+
+func recordBaseline(in *invocation) (int, error) {
+	request, err := in.parseRequest(".lockvet-baseline.json")
+	if err != nil {
+		return 0, err
+	}
+	a, err := in.analyse(request)
+	if err != nil {
+		return 0, err
+	}
+	if len(a.Errors) > 0 {
+		in.printErrors(a)
+		return 0, errors.New("no baseline was written, since it would be incomplete")
+	}
+	entries := a.identify(a.findings())
+	if err := in.emit(func(out io.Writer) error { return baseline.Write(out, entries) }); err != nil {
+		return 0, err
+	}
+	in.note(fmt.Sprintf("recorded %s; check with -baseline=%s", count(len(entries), "finding"), in.outputFile))
+	return exitClean, nil
+}
+
+// repositoryRoot returns the root of the Git checkout that holds dir, or else dir.
+func repositoryRoot(dir string) string {
+	for root := dir; root != filepath.Dir(root); root = filepath.Dir(root) {
+		if _, err := os.Stat(filepath.Join(root, ".git")); err == nil {
+			return root
+		}
+	}
+	return dir
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
