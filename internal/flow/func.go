@@ -71,24 +71,6 @@ func Owner(name string) string { return name[:max(strings.LastIndexByte(name, '.
 // Short drops the directories from a qualified name.
 func Short(name string) string { return path.Base(name) }
 
-// An Effect is a kind of event that a function may cause.
-type Effect uint16
-
-// The effects.
-const (
-	Locks     Effect = 1 << iota
-	Unlocks          // also cancels a context, which may end a transaction
-	Transacts        // begins or ends a transaction
-	Queries          // runs a statement or writes to Redis
-	Starts           // starts a goroutine
-	Waits            // waits for another goroutine, or answers one
-	Pauses
-	Exits   // may not return
-	Dynamic // calls something that depends on wiring
-	Stores  // sets a field or variable that the analysis follows
-	Works   // calls unread code that may wait or touch a store
-)
-
 // A Kind sorts Go's types by what the analysis does with their values.
 type Kind uint8
 

@@ -127,7 +127,8 @@ func (r *run) noteWork(s *state, at site) {
 	}
 	for _, failed := range s.attempts {
 		a := failed.acquisition
-		if !a.distributed || !failed.goesUnheeded() || r.root.fn.Has(flow.Test) {
+		replaced := slices.ContainsFunc(s.holds, func(h hold) bool { return h.since > failed.since })
+		if !a.distributed || !failed.goesUnheeded() || replaced || r.root.fn.Has(flow.Test) {
 			continue
 		}
 		if a.bareWork == nil {
@@ -162,7 +163,7 @@ func (r *run) settleAttempts(f *frame) {
 			r.outcome.Tries = r.outcome.Tries || f == r.root && tells
 		}
 		e.attempts = slices.DeleteFunc(e.attempts, func(a attempt) bool {
-			return a.since > f.began && (a.settled && (!tells || len(r.loops) == 0) || a.handMade && a.depth-f.depth >= farthestClaim)
+			return a.since > f.began && (a.settled && !tells || !a.goesUnheeded() && len(r.loops) == 0 || a.handMade && a.depth-f.depth >= farthestClaim)
 		})
 	}
 }

@@ -69,10 +69,15 @@ func (t trail) place(depth int) observe.Place {
 			place.Via = append(place.Via, flow.Last(at.fn.Name))
 		}
 	}
-	if n := len(place.Via); n > longestVia {
-		place.Via = slices.Replace(place.Via, longestVia-2, n-1, "...")
-	}
+	place.Via = shorten(place.Via)
 	return place
+}
+
+func shorten(via source.Calls) source.Calls {
+	if len(via) <= longestVia {
+		return via
+	}
+	return slices.Replace(via, longestVia-2, len(via)-1, "...")
 }
 
 func (r *run) placeOf(cause, event site) observe.Place {

@@ -17,7 +17,7 @@ type exit struct {
 
 // execute runs a frame from s, and returns the states in which it returns, each with its result.
 func (r *run) execute(f *frame, s *state) []*state {
-	callerRegs, lastBranch, entry := s.regs, s.lastBranch, slices.Clone(s.holds)
+	callerRegs, lastBranch, entry := s.regs, s.lastBranch, s.resources.clone()
 	s.regs = make([]register, len(f.args), len(f.args)+8)
 	for i, arg := range f.args {
 		s.regs[i] = register{flow.Reg(i + 1), arg}
@@ -26,7 +26,7 @@ func (r *run) execute(f *frame, s *state) []*state {
 	f.inbox = make([][]*state, len(f.fn.Blocks))
 	f.inbox[0] = []*state{s}
 	r.runBlocks(f, 0, int32(len(f.fn.Blocks)))
-	r.leave(f, entry)
+	r.leave(f, &entry)
 
 	const resultReg = math.MaxInt32
 	states := make([]*state, len(f.exits))
@@ -191,8 +191,9 @@ func (r *run) branch(s *state, at site, index int32) {
 	cond, succs := r.operand(s, at, 0), at.fn.Blocks[index].Succs
 	holds, known, since := r.truth(s, cond)
 	if l := at.loop; l != nil && (!l.contains(succs[0].To) || !l.contains(succs[1].To)) {
-		l.counted = l.counted || cond.Form == value.Bool
-		l.testsEnd = cond.Form == value.Bool || bare(cond).Is(value.Less, value.Part)
+		test := tested(&at.fn.Blocks[index])
+		l.counted = l.counted || test == flow.OpLess && cond.Form == value.Bool
+		l.testsEnd = test == flow.OpLess || test == flow.OpExtract
 		// A loop that waits for shared memory to change must be able to end.
 		known = known && (l.round == 0 || since > l.roundBegan || !r.isVolatile(cond))
 	} else {
@@ -217,6 +218,19 @@ func (r *run) branch(s *state, at site, index int32) {
 		r.noteFailing(path, cond, side)
 		r.follow(path, at.frame, index, edge)
 	}
+}
+
+// tested returns the operation whose result a block branches on.
+func tested(b *flow.Block) flow.Op {
+	cond := b.Instrs[len(b.Instrs)-1].Args[0]
+	for _, in := range slices.Backward(b.Instrs) {
+		if in.Dst == cond && in.Op != flow.OpNot {
+			return in.Op
+		} else if in.Dst == cond {
+			cond = in.Args[0]
+		}
+	}
+	return flow.OpUnknown
 }
 
 func bare(cond *value.Value) *value.Value {

@@ -113,7 +113,7 @@ func (r *run) invoke(s *state, c call, iface string, foreign bool) []*state {
 		return r.dispatch(s, c, chosen.Value)
 	}
 	targets := r.wiredTypes(s, receiver, iface, foreign || row != nil)
-	if len(targets) != 1 {
+	if len(targets) != 1 && pathLength(receiver) <= 1 {
 		r.depend(receiver)
 	}
 	switch {

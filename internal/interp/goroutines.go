@@ -12,7 +12,7 @@ import (
 type goroutine struct {
 	site
 	outer *goroutine
-	// watched says that its starter holds something.
+	// watched says that its starter holds a distributed lock or a transaction.
 	watched   bool
 	inherited []hold
 	// under lists the distributed locks that it was started under.
@@ -51,6 +51,7 @@ func (g *goroutine) touch(r *run, s *state, v *value.Value) *touch {
 
 // start follows a goroutine to its end, apart from its starter. Joiner, if not nil, can wait for it.
 func (r *run) start(s *state, at site, joiner, payload *value.Value, body func(*state, site) []*state) {
+	r.outcome.Did |= flow.Starts
 	r.publish(s, payload, nil, escapeNone)
 	if !r.owns(at.fn) { // a library's own background work
 		r.publish(s, payload, nil, escapeStored)
@@ -62,7 +63,8 @@ func (r *run) start(s *state, at site, joiner, payload *value.Value, body func(*
 		r.goroutines[r.along(at)] = g
 	}
 	g.inherited = slices.Clone(s.holds)
-	g.watched = len(s.holds)+len(s.txs) > 0 || g.outer != nil && g.outer.watched
+	g.watched = len(s.txs) > 0 || slices.ContainsFunc(s.holds, func(h hold) bool { return h.distributed }) ||
+		g.outer != nil && g.outer.watched
 
 	inside, loops := *at.frame, r.loops
 	inside.within, inside.loop, r.loops = surroundings{goroutine: g}, nil, nil
@@ -166,6 +168,7 @@ func (r *run) join(s *state, on *value.Value) {
 
 // work notes a call into unknown code. Ours says that the user's own code is behind it, which may well write.
 func (r *run) work(s *state, c call, store *value.Value, ours bool) {
+	r.outcome.Did |= flow.Works
 	r.use(s, c, store)
 	if len(s.txs)+len(s.running) > 0 {
 		var reached []*value.Value

@@ -151,7 +151,9 @@ func label(v *value.Value, f *frame) string {
 func (r *run) describe(a *acquisition, key heldKey) observe.Lock {
 	at := r.takenAt(a)
 	lock := observe.Lock{Lock: key.Lock, Shared: key.shared, Try: a.try && !a.isRetried(), Multi: a.multi, TakenAt: at.fn.Pos(at.in)}
-	if !a.distributed || key.ID == "" {
+	if a.inside != nil {
+		lock.TakenAt = a.inside.At
+	} else if !a.distributed || key.ID == "" {
 		lock.Label = label(key.value, at.frame)
 	}
 	switch {

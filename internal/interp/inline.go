@@ -16,11 +16,11 @@ func (r *run) enter(s *state, c call, fn *flow.Func, captured []*value.Value) []
 	active := 0
 	var outermost *frame
 	for f := c.frame; f != nil; f = f.caller.frame {
-		if f.fn == fn {
+		if f.fn == fn && slices.Equal(f.args[len(f.args)-fn.Free:], captured) {
 			active, outermost = active+1, f
 		}
 	}
-	if active > 0 && !fn.Has(flow.Closure) && !slices.ContainsFunc(c.args, isFunc) {
+	if active > 0 && !slices.ContainsFunc(c.args, isFunc) {
 		switch retrying, enough := r.recurse(s, outermost, active); {
 		case enough:
 			return nil
@@ -44,7 +44,7 @@ func (r *run) enter(s *state, c call, fn *flow.Func, captured []*value.Value) []
 		r.relied[fn.Name] = summary.Behaviour
 	}
 	balanced := summary != nil && !summary.Open && !slices.ContainsFunc(c.args, isFunc)
-	if active == 0 && !r.matters(s, c, fn, summary) {
+	if (active == 0 || summary != nil) && !r.matters(s, c, fn, summary) {
 		return r.skip(s, c, fn)
 	}
 	if !balanced {
@@ -73,31 +73,29 @@ func (a *resources) unchanged(b *resources) bool {
 	return a.equal(b) && slices.Equal(a.holds, b.holds) && slices.Equal(a.attempts, b.attempts) && slices.Equal(a.txs, b.txs)
 }
 
-// matters reports whether following a callee can show what its own analysis did not.
+// matters reports whether following a callee can show what its summary does not.
 func (r *run) matters(s *state, c call, fn *flow.Func, summary *Summary) bool {
-	const changes = flow.Locks | flow.Unlocks | flow.Transacts
+	used, fresh := !c.in.Has(flow.Unused) || c.indirect, r.steps < c.deadline && len(s.holds) <= mostHolds
 	switch {
 	case fn.Has(flow.Closure):
-		return r.steps < c.deadline || fn.Effects&(changes|flow.Dynamic) != 0
+		return fresh || fn.Effects&(flow.Locks|flow.Unlocks|flow.Transacts|flow.Dynamic) != 0
 	case summary == nil:
-		return r.steps < c.deadline && fn.Effects&r.relevant(s, c) != 0
-	case summary.Open, fn.Effects&flow.Dynamic != 0 && slices.ContainsFunc(c.args, isFunc) && summary.Needs != 0:
+		return fresh && len(s.holds)+len(s.txs) > 0
+	case summary.Open, summary.Did&(flow.Unlocks|flow.Transacts) != 0 && r.handsOver(s, c):
 		return true
-	case fn.Effects&changes != 0 && r.handsOver(s, c), fn.Effects == 0 && c.depth < deepestFrame/2 && r.steps < r.budget/2:
-		return fn.Effects != 0 || !c.in.Has(flow.Unused) || c.indirect
-	case r.steps >= c.deadline || len(s.holds) > mostHolds:
-		return false
-	case summary.Informs && (!c.in.Has(flow.Unused) || c.indirect), summary.Eager, summary.Tries && len(r.loops) > 0:
-		return true
-	case fn.Effects&r.relevant(s, c) != 0:
-		return true
+	case fn.Effects == 0:
+		return used && c.depth < deepestFrame/2 && r.steps < r.budget/2
 	}
 	for i, arg := range c.args {
-		if i < 64 && summary.Needs&(1<<i) != 0 && (r.significant(arg) || arg.Is(value.Int, value.Duration, value.Alloc) || arg.Kind == flow.Chan) {
+		if i < 64 && summary.Needs&(1<<i) != 0 &&
+			(isFunc(arg) || fresh && (r.significant(arg) || arg.Is(value.Int, value.Duration) || arg.Kind == flow.Chan)) {
 			return true
 		}
 	}
-	return false
+	return fresh && (summary.Informs && used || summary.Eager || summary.Tries && len(r.loops) > 0 ||
+		summary.Did&r.relevant(s, c) != 0 || r.mayRetake(s, c, summary) ||
+		// A flag may switch off some of what it takes.
+		len(summary.Takes) > 0 && (len(s.holds) > 0 || len(fn.LastUse) < informingSteps) && containsValue(c.args, value.Bool))
 }
 
 // handsOver reports whether a callee may end something of its caller's that its own analysis could not see.
@@ -106,31 +104,36 @@ func (r *run) handsOver(s *state, c call) bool {
 		slices.ContainsFunc(s.holds, func(h hold) bool { return h.handMade }) && c.depth < 4
 }
 
-// relevant returns the effects that can concern what is held on a path.
+// relevant returns the effects of a callee that can concern what is held on a path.
 func (r *run) relevant(s *state, c call) flow.Effect {
-	const always = flow.Locks | flow.Unlocks | flow.Dynamic | flow.Exits | flow.Waits
+	const always = flow.Locks | flow.Unlocks | flow.Exits
 	var effects flow.Effect
 	for _, h := range s.holds {
-		if h.leaked != 0 {
+		if !h.inForce() && !h.distributed {
 			continue
 		}
-		if effects |= always; h.distributed {
+		effects |= always
+		if h.distributed {
 			effects |= flow.Starts | flow.Queries | flow.Works | flow.Transacts
+		} else if owner := h.id.Variable(); h.id.Root().Is(value.Global, value.Alloc) ||
+			slices.ContainsFunc(c.args, func(arg *value.Value) bool { return arg.Variable() == owner || arg.Kind == flow.Chan }) {
+			effects |= flow.Waits
 		}
 	}
 	if len(s.txs) > 0 {
-		effects |= always | flow.Starts | flow.Queries | flow.Transacts
+		effects |= always | flow.Starts | flow.Queries | flow.Transacts | flow.Works
 	}
 	if g := c.within.goroutine; g != nil && g.watched {
-		effects |= always | flow.Queries | flow.Works | flow.Transacts
-	}
-	if len(s.attempts) > 0 {
-		effects |= always | flow.Pauses | flow.Queries | flow.Works
-	}
-	if len(s.running) > 0 || c.within.goroutine != nil && len(s.took) > 0 {
+		effects |= always | flow.Queries | flow.Works | flow.Transacts | flow.Waits
+	} else if g != nil && len(s.took) > 0 || len(s.running) > 0 {
 		effects |= flow.Waits
 	}
-	if effects != 0 && containsValue(c.args, value.Tx, value.Derived, value.Lock, value.Unlock, value.Closure, value.Alloc) {
+	if len(s.attempts) > 0 {
+		if effects |= always; len(r.loops) > 0 {
+			effects |= flow.Pauses | flow.Waits | flow.Works
+		}
+	}
+	if effects != 0 && containsValue(c.args, value.Tx, value.Derived, value.Lock, value.Unlock, value.Closure) {
 		effects |= flow.Stores
 	}
 	return effects
@@ -139,22 +142,26 @@ func (r *run) relevant(s *state, c call) flow.Effect {
 // skip goes past a callee that is judged by itself.
 func (r *run) skip(s *state, c call, fn *flow.Func) []*state {
 	r.noteSkipped(fn)
+	did := fn.Effects
 	if summary := r.summaries[fn]; summary != nil {
 		for i, arg := range c.args {
-			if i < 64 && summary.Needs&(1<<i) != 0 {
+			if i < 64 && summary.Needs&(1<<i) != 0 && (arg.Form == value.Param || arg.Is(value.Field, value.Concat, value.List, value.Box)) {
 				r.depend(arg)
 			}
 		}
+		did = summary.Did
+		r.outcome.Did |= did &^ flow.Exits
+		r.applyTakes(s, c, fn, summary)
 	}
 	if fn.Has(flow.Orders) {
 		for _, arg := range c.args {
 			r.note(s, noteSorted, arg.Unbox(), r.True)
 		}
 	}
-	if fn.Effects&(flow.Pauses|flow.Waits) != 0 {
+	if did&(flow.Pauses|flow.Waits) != 0 {
 		r.noteGap(s, gap{gentle: true})
 	}
-	if fn.Effects&(flow.Stores|flow.Dynamic|flow.Starts|flow.Waits|flow.Works|flow.Transacts|flow.Unlocks) == 0 {
+	if did&(flow.Stores|flow.Dynamic|flow.Starts|flow.Waits|flow.Works|flow.Transacts|flow.Unlocks) == 0 {
 		return r.passOver(s, c, escapeNone)
 	}
 	return r.passOver(s, c, escapeLent)

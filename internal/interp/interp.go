@@ -22,7 +22,8 @@ import (
 type Summary struct {
 	Behaviour
 	// Root says that the function was analysed by itself.
-	Root bool
+	Root  bool
+	Takes []Take
 	// Leaks says that what it returns holding has been reported.
 	Leaks bool
 	// Frees lists the locks that it releases without having taken them.
@@ -44,6 +45,10 @@ type Behaviour struct {
 	Eager bool
 	// Unknown says that its analysis ran out of budget.
 	Unknown bool
+	// Did lists its effects on the paths that were followed. Locks stands for those that Takes cannot describe.
+	Did flow.Effect
+	// Taken is a fingerprint of the summary's Takes.
+	Taken uint32
 	// Needs has a bit for each parameter whose value would tell more.
 	Needs uint64
 }
@@ -173,8 +178,8 @@ func (p *interpreter) summary(fn *flow.Func) *Summary {
 	}
 	var summary *Summary
 	if !needsRun(fn) {
-		summary = &Summary{}
-		summary.Informs = fn.Effects == 0 || slices.ContainsFunc(fn.Results, func(kind flow.Kind) bool {
+		summary = &Summary{Behaviour: Behaviour{Did: fn.Effects}}
+		summary.Informs = fn.Effects == 0 || fn.Effects&flow.Queries == 0 && len(fn.LastUse) < informingSteps && slices.ContainsFunc(fn.Results, func(kind flow.Kind) bool {
 			return kind.Carries() || kind == flow.Text || kind == flow.Context || kind == flow.Duration
 		})
 	} else if summary = p.Stored(fn); summary == nil || !p.stillHolds(fn, summary) {

@@ -64,6 +64,7 @@ func (r *run) settleHolds(f *frame) {
 					h.leaked = f.depth + 1
 				case f.depth > 0:
 					h.outlives = min(h.outlives, f.depth-1)
+					r.noteNames(f, h.acquisition)
 				}
 				if kept != nil {
 					h.kept = kept

@@ -2,19 +2,20 @@ package interp
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/lockvet/lockvet/internal/flow"
 	"github.com/lockvet/lockvet/internal/value"
 )
 
 // leave settles what the exits of a frame mean, now that they can be compared. Entry is what was held when it began.
-func (r *run) leave(f *frame, entry []hold) {
-	if len(entry) == 0 && !slices.ContainsFunc(f.exits, func(e exit) bool { return len(e.holds)+len(e.attempts)+len(e.txs) > 0 }) {
+func (r *run) leave(f *frame, entry *resources) {
+	if len(entry.holds) == 0 && !slices.ContainsFunc(f.exits, func(e exit) bool { return len(e.holds)+len(e.attempts)+len(e.txs) > 0 }) {
 		return
 	}
 	r.assumeFailures(f)
-	for _, before := range entry {
-		r.followCallersLock(f, before)
+	for _, before := range entry.holds {
+		r.followCallersLock(f, before, entry.borrowed)
 	}
 	r.settleAttempts(f)
 	r.settleHolds(f)
@@ -63,7 +64,7 @@ func (r *run) assumeFailures(f *frame) {
 }
 
 // followCallersLock deals with a lock that the frame found held.
-func (r *run) followCallersLock(f *frame, before hold) {
+func (r *run) followCallersLock(f *frame, before hold, borrowed []lockRef) {
 	freed := false
 	for _, e := range f.exits {
 		switch i := r.holding(e.state, before.lockRef); {
@@ -73,13 +74,38 @@ func (r *run) followCallersLock(f *frame, before hold) {
 			e.holds[i] = before // dropped and taken again: it is still the caller's
 		}
 	}
-	// A wrapper that keeps books may skip its release for reasons that exclude our having the lock.
-	if !freed || !before.isKeyed() || f.fn.Has(flow.Closure) || before.releasedAt.frame == nil {
+	if !before.isKeyed() || f.fn.Has(flow.Closure) || f.caller.frame == nil {
+		return
+	}
+	// A wrapper that keeps books by key picks the store that its acquire picked, and skips
+	// its release only for reasons that exclude our having the lock.
+	named := slices.ContainsFunc(f.args, func(arg *value.Value) bool { return slices.Contains(before.names, arg) })
+	if !freed && !(named && f.fn.Effects&flow.Unlocks != 0 && soundsLikeRelease(f.fn)) {
 		return
 	}
 	for _, e := range f.exits {
 		if i := lastIndex(e.holds, func(h *hold) bool { return h.acquisition == before.acquisition }); i >= 0 {
-			r.free(e.state, i, before.releasedAt)
+			r.free(e.state, i, f.caller)
+		}
+		e.borrowed = slices.Clone(borrowed)
+	}
+}
+
+func soundsLikeRelease(fn *flow.Func) bool {
+	return containsFold(flow.Last(fn.Name), "unlock", "release")
+}
+
+// noteNames records the arguments of a frame that say which key it returns holding.
+func (r *run) noteNames(f *frame, a *acquisition) {
+	key := a.id
+	if !a.distributed {
+		key = mapKeyOf(a.id)
+	}
+	for i, arg := range f.args {
+		if key != nil && f.fn.Params[i].Kind == flow.Text && !slices.ContainsFunc(arg.Pieces(), func(piece *value.Value) bool {
+			return !slices.Contains(key.Pieces(), piece) && !(piece.Form == value.Text && strings.Contains(key.Template(), piece.Name))
+		}) {
+			a.names = addNew(a.names, arg)
 		}
 	}
 }

@@ -36,6 +36,9 @@ func (r *run) apply(s *state, c call, row *model.Row) []*state {
 	if !c.fits(row) {
 		return r.passOver(s, c, escapeLent)
 	}
+	if row.Does != model.Release { // only a release of the caller's lock counts
+		r.outcome.Did |= flow.EffectOf(row.Does) &^ (flow.Locks | flow.Dynamic | flow.Exits)
+	}
 	on, callback := c.operand(row, row.On), c.operand(row, row.Callback)
 	switch row.Does {
 	case model.Acquire:

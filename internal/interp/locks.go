@@ -41,6 +41,12 @@ type acquisition struct {
 	releasedAfterLoan bool
 	survives          bool
 
+	// inside is set if the call is to a balanced function that was not followed, and says what that takes.
+	inside     *Take
+	summarised bool
+	// names are the arguments by which wrappers were told its key.
+	names []*value.Value
+
 	claimUse
 	retries []*retry
 	// repeats says that it is made again after it has succeeded.
@@ -249,6 +255,7 @@ func (r *run) beforeTaking(s *state, a *acquisition) {
 		return
 	}
 	r.noteNestings(s, a)
+	r.noteTake(s, a)
 	if a.distributed {
 		for g := a.within.goroutine; g != nil; g = g.outer {
 			g.ownLocks = addNew(g.ownLocks, a)
@@ -307,6 +314,7 @@ func (r *run) release(s *state, c call, lock lockRef) *acquisition {
 		r.free(s, i, c.site)
 		return a
 	}
+	r.outcome.Did |= flow.Unlocks
 	if g := c.within.goroutine; g != nil {
 		lock, taken = r.releaseInherited(s, c, g, lock), false
 	}

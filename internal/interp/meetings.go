@@ -61,6 +61,7 @@ type need struct {
 }
 
 func (r *run) communicate(s *state, at site, args []*value.Value) []*state {
+	r.outcome.Did |= flow.Waits
 	switch at.in.Op {
 	case flow.OpClose:
 		r.answer(s, at, meeting{args[0], waitToReceive})

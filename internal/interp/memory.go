@@ -28,24 +28,31 @@ func (r *run) has(s *state, addr *value.Value) *value.Value {
 	return r.Make(value.Term{Form: value.Has, A: addr, N: int64(section)})
 }
 
+// longestCopyChain bounds the way from a copy of a struct back to its original, since structs may be swapped.
+const longestCopyChain = 8
+
 // load returns what is at an address. A struct or an array is represented by its address.
 func (r *run) load(s *state, addr *value.Value, kind flow.Kind) *value.Value {
-	variable := addr.Variable()
-	if stored := s.env.Binding(addr); stored != nil && isCell(addr) && !r.isStale(s, variable, stored) {
-		if kind.Composite() && r.hasOwnCells(s, addr) {
-			return addr
+	for range longestCopyChain {
+		if stored := s.env.Binding(addr); stored != nil && isCell(addr) && !r.isStale(s, addr.Variable(), stored) {
+			if kind.Composite() && r.hasOwnCells(s, addr) {
+				return addr
+			}
+			return stored.Value
 		}
-		return stored.Value
-	}
-	if known := r.builtIn(s, addr); known != nil {
-		return known
-	}
-	if original := r.copiedFrom(s, addr); original != nil {
-		return r.load(s, original, kind)
+		if known := r.builtIn(s, addr); known != nil {
+			return known
+		}
+		original := r.copiedFrom(s, addr)
+		if original == nil {
+			break
+		}
+		addr = original
 	}
 	if kind.Composite() {
 		return addr
 	}
+	variable := addr.Variable()
 	if variable.Form == value.Nil || variable.Form == value.Alloc && !variable.In.Has(flow.Element) && r.noted(s, noteClobbered, variable) == nil {
 		if zero := r.zero(kind, addr == variable); zero != nil {
 			return zero
@@ -163,12 +170,8 @@ func (r *run) store(s *state, at site, addr, v *value.Value, kind flow.Kind) {
 		return
 	}
 	if kind.Composite() {
-		// A struct that is stored into what it was copied from must not become its own original.
-		for original := v; original != nil; original = s.env.Get(original) {
-			if original == addr || isInside(original, addr) {
-				v = r.unknown(at, nil)
-				break
-			}
+		if v == addr {
+			return
 		}
 		for _, cell := range variable.Cells {
 			if isInside(cell, addr) && s.env.Get(cell) != nil {
@@ -181,6 +184,16 @@ func (r *run) store(s *state, at site, addr, v *value.Value, kind flow.Kind) {
 	}
 	if addr != variable && !slices.Contains(variable.Cells, addr) {
 		variable.Cells = append(variable.Cells, addr)
+	}
+	if r.isNewEntry(s, addr, v) {
+		// It goes by its place from now on, as it does on the path that found it there.
+		entry := r.load(s, addr, kind)
+		for i := range s.regs {
+			if s.regs[i].value == v {
+				s.regs[i].value = entry
+			}
+		}
+		return
 	}
 	if !r.isPrivate(s, addr) {
 		r.publish(s, v, addr, escapeStored)
@@ -195,6 +208,13 @@ func (r *run) store(s *state, at site, addr, v *value.Value, kind flow.Kind) {
 		}
 	}
 	r.bind(s, addr, v)
+}
+
+// isNewEntry reports whether a store puts a blank object, such as a mutex, in a shared map.
+func (r *run) isNewEntry(s *state, addr, v *value.Value) bool {
+	return addr.Form == value.Index && addr.In.Has(flow.Element) && !r.isPrivate(s, addr) && v.Form == value.Alloc && v.Kind == flow.Object &&
+		s.env.Get(addr) == nil && s.env.Get(v) == nil && !slices.ContainsFunc(v.Cells, func(cell *value.Value) bool { return cell.Kind.Carries() }) &&
+		!slices.ContainsFunc(s.holds, func(h hold) bool { return h.id.Variable() == v })
 }
 
 // reach calls visit for v and for whatever can be got at through it.

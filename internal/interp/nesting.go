@@ -36,7 +36,7 @@ func (r *run) noteNestings(s *state, taken *acquisition) {
 			}
 		}
 		private := !h.distributed && r.isPrivate(s, h.id) || !taken.distributed && r.isPrivate(s, taken.id)
-		if h.acquisition == taken && (taken.loop == nil || taken.loop.some == nil) {
+		if h.acquisition == taken && taken.inside == nil && (taken.loop == nil || taken.loop.some == nil) {
 			taken.repeats = true
 			r.confirmRoundLeak(h.acquisition)
 		}
@@ -64,6 +64,9 @@ func (r *run) logNesting(n nesting, held *acquisition, heldKey heldKey, taken *a
 			r.depend(a.id)
 		}
 	}
+	if !r.root.fn.Has(flow.Entry) { // its callers may all hold an outer lock
+		r.outcome.Did |= flow.Locks
+	}
 	r.atEnd(func() {
 		// TryLock on a held mutex, followed by a panic, asserts that it is held.
 		if n.Relation == observe.Same && taken.try && !taken.distributed && !taken.survives {
@@ -76,6 +79,9 @@ func (r *run) logNesting(n nesting, held *acquisition, heldKey heldKey, taken *a
 		}
 		n.Place, n.alone = t.place(depth), commonDepth(held.site, taken.site) == 0
 		n.Held, n.Taken = r.describe(held, heldKey), r.describe(taken, takenKey)
+		if taken.inside != nil {
+			n.Via, n.Through = shorten(append(n.Via, taken.inside.Via...)), append(n.Through, taken.inside.At)
+		}
 		for _, at := range t[depth:] {
 			n.Through = append(n.Through, at.pos())
 		}
@@ -90,6 +96,9 @@ func (r *run) relate(s *state, i int, heldKey heldKey, taken *acquisition, taken
 	held := s.holds[i].acquisition
 	if held.distributed != taken.distributed {
 		return observe.Different
+	}
+	if taken.inside != nil && heldKey.ID == takenKey.ID {
+		return observe.Sibling
 	}
 	inLoop := taken.loop != nil && r.along(held.site) == r.along(taken.site)
 	var verdict orderVerdict

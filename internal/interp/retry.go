@@ -42,6 +42,15 @@ type retry struct {
 	counters map[*flow.Instr][]*value.Value
 }
 
+func (t *retry) isCapped() bool {
+	for _, conds := range t.counters {
+		if len(conds) > 2 {
+			return true
+		}
+	}
+	return false
+}
+
 type retryKey struct {
 	*acquisition
 	loop int64
@@ -79,7 +88,9 @@ func (r *run) tryAgain(s *state, a *acquisition) attempt {
 			tried.retries = append(tried.retries, t)
 		}
 	}
-	r.outcome.Needs = ^uint64(0) // a cap or a pause may be an argument
+	if earlier.gap.pause != nil {
+		r.depend(earlier.gap.pause)
+	}
 	if earlier.count = min(earlier.count+1, mostTries+1); earlier.count > mostTries && !t.many && t.frame != nil {
 		t.many = true
 		r.atEnd(func() { r.logRetry(earlier.origin, t) }, earlier.origin)
@@ -91,10 +102,7 @@ func (r *run) logRetry(a *acquisition, t *retry) {
 	if t.periodic || a.repeats {
 		return
 	}
-	seen := observe.Retry{Lock: r.describe(a, a.keys[0]), Ends: t.ends || r.partial}
-	for _, conds := range t.counters {
-		seen.Capped = seen.Capped || len(conds) > 2
-	}
+	seen := observe.Retry{Lock: r.describe(a, a.keys[0]), Ends: t.ends || r.partial, Capped: t.isCapped()}
 	switch {
 	case t.gentle || !a.try:
 		seen.Pace = observe.Gentle
@@ -145,6 +153,7 @@ func (r *run) noteCounter(s *state, at site, cond *value.Value) {
 		!cond.A.Is(value.Int, value.Arith) && !cond.B.Is(value.Int, value.Arith) {
 		return
 	}
+	r.depend(cond)
 	for _, a := range s.attempts {
 		t := r.retryOf(a.origin, max(a.streak, a.crossed))
 		if t.counters == nil {
@@ -171,7 +180,11 @@ func (r *run) goRound(l *loop, states []*state) (retrying bool) {
 			if a := &s.attempts[i]; a.since > l.began {
 				t := r.retryOf(a.origin, l.id)
 				a.crossed, t.frame = l.id, l.frame
-				retrying = retrying || a.count > l.round && a.count <= mostTries && !t.periodic
+				canLeave := slices.ContainsFunc(l.exits, func(e loopExit) bool {
+					return slices.ContainsFunc(e.attempts, func(other attempt) bool { return other.origin == a.origin })
+				})
+				harmless := canLeave && (t.gentle || !a.try || t.isCapped())
+				retrying = retrying || a.count > l.round && a.count <= mostTries && !t.periodic && (l.round == 0 || !harmless)
 			}
 		}
 	}

@@ -19,8 +19,10 @@ const (
 	// baseSteps and stepsPerInstr give what a root may spend before it counts as unknown.
 	baseSteps     = 200_000
 	stepsPerInstr = 100
-	deepestFrame  = 64
-	mostStates    = 64
+	// informingSteps is the most that a function may cost for which any object that it returns is worth following.
+	informingSteps = 200
+	deepestFrame   = 64
+	mostStates     = 64
 )
 
 // A run is the analysis of one root function.
@@ -49,6 +51,7 @@ type run struct {
 	goroutines   map[int64]*goroutine
 	retries      map[retryKey]*retry
 	kept         map[keptKey]*leak
+	takes        map[takeKey]Take
 	// comparisons are the conditions tested so far that may put two values in order.
 	comparisons []*value.Value
 	// carried holds the last value put in a context under each key.
@@ -143,9 +146,12 @@ func (p *interpreter) analyse(fn *flow.Func) *Summary {
 		asked: map[wiring.Query]uint32{}, relied: map[string]Behaviour{}, places: map[placeKey]int64{},
 		memo: map[memoKey][]taking{}, seen: map[seenKey]bool{}, acquisitions: map[acquisitionKey]*acquisition{},
 		transactions: map[*value.Value]*transaction{}, goroutines: map[int64]*goroutine{},
-		retries: map[retryKey]*retry{}, kept: map[keptKey]*leak{}, carried: map[*value.Value]*value.Value{},
+		retries: map[retryKey]*retry{}, kept: map[keptKey]*leak{}, takes: map[takeKey]Take{}, carried: map[*value.Value]*value.Value{},
 	}
 	r.root = &frame{fn: fn, deadline: tiredSteps + 10*len(fn.LastUse)}
+	if fn.Has(flow.Test) {
+		r.root.deadline, r.budget = calleeSteps, tiredSteps
+	}
 	for i, param := range fn.Params {
 		arg := r.Make(value.Term{Form: value.Param, Name: param.Name, N: int64(i)})
 		arg.Kind = param.Kind
@@ -155,9 +161,15 @@ func (p *interpreter) analyse(fn *flow.Func) *Summary {
 		r.root.args = append(r.root.args, arg)
 	}
 	p.roots = append(p.roots, fn)
-	for _, s := range r.execute(r.root, &state{}) {
+	ends := r.execute(r.root, &state{})
+	for _, s := range ends {
 		r.summarise(s)
 	}
+	if len(ends) == 0 || fn.Effects&flow.Exits != 0 && r.steps < informingSteps {
+		r.outcome.Did |= flow.Exits
+	}
+	r.outcome.Did |= fn.Effects & flow.Stores
+	r.outcome.Takes, r.outcome.Taken = r.summariseTakes()
 	for _, log := range r.pending {
 		log()
 	}
@@ -177,7 +189,7 @@ func (p *interpreter) analyse(fn *flow.Func) *Summary {
 // summarise folds one way out of the root into its summary.
 func (r *run) summarise(s *state) {
 	for _, h := range s.holds {
-		if h.handed == nil && !h.restored {
+		if h.handed == nil && !h.restored && h.leaked < 2 {
 			r.outcome.Open = true
 		}
 	}
@@ -195,7 +207,9 @@ func (r *run) summarise(s *state) {
 	}
 	for i, result := range resultsOf(r.root.fn.Results, s.result) {
 		kind := r.root.fn.Results[i]
-		if kind != flow.Bool && r.significant(result) || kind.Carries() && (result.IsPath() || result.Form == value.Param) {
+		isHandle := r.resource(s, result).Is(value.Closure, value.Once, value.Lock, value.Unlock, value.Tx, value.Session)
+		isKnown := kind != flow.Bool && r.significant(result) || kind.Carries() && (result.IsPath() || result.Form == value.Param)
+		if isHandle || isKnown && r.steps < informingSteps {
 			r.outcome.Informs = true
 		}
 	}

@@ -60,7 +60,7 @@ const (
 
 // resource returns the pool, session or transaction that a value stands for.
 func (r *run) resource(s *state, v *value.Value) *value.Value {
-	for {
+	for range longestCopyChain {
 		switch {
 		case v.Is(value.Box, value.Derived):
 			v = v.A
@@ -72,6 +72,7 @@ func (r *run) resource(s *state, v *value.Value) *value.Value {
 			return v
 		}
 	}
+	return v
 }
 
 func derivation(v *value.Value) string {

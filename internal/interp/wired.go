@@ -111,7 +111,12 @@ func (r *run) materialise(s *state, source *wiring.Source, from *value.Value) *v
 		parts++
 		return r.part(from, parts, flow.Data)
 	}
-	return build(source)
+	v := build(source)
+	// An object of which nothing is known, or which is another of its owner's type, goes by the path that led to it.
+	if place := location(from); v.Form == value.Box && (v.A.Form == value.Part || place != nil && v.A == place.A && flow.Owner(place.Name) == v.Name) {
+		return r.compute(s, v.In, []*value.Value{from}, from)
+	}
+	return v
 }
 
 // compute gives what an instruction outside the current path makes of its arguments, or nil.
@@ -130,12 +135,7 @@ func (r *run) compute(s *state, in *flow.Instr, args []*value.Value, from *value
 	case flow.OpChan:
 		return r.Make(value.Term{Form: value.Chan, A: args[0], B: from})
 	case flow.OpBox:
-		inner := args[0]
-		// An object of which nothing is known, or which is another of its owner's type, goes by the path that led to it.
-		if place := location(from); inner.Form == value.Part || inner.Form != value.Field && place != nil && inner == place.A && flow.Owner(place.Name) == in.Type {
-			inner = from
-		}
-		box := r.Make(value.Term{Form: value.Box, Name: in.Type, A: inner})
+		box := r.Make(value.Term{Form: value.Box, Name: in.Type, A: args[0]})
 		box.In, box.Kind = in, flow.Ref
 		return box
 	case flow.OpClosure:

@@ -18,19 +18,6 @@ func (d *draft) kept() bool {
 
 func tracked(kind flow.Kind) bool { return kind != flow.Data && kind != flow.Record }
 
-var actionEffects = map[model.Action]flow.Effect{
-	model.Acquire: flow.Locks, model.Claim: flow.Locks, model.RunOnce: flow.Locks | flow.Dynamic,
-	model.Release: flow.Unlocks, model.CloseSession: flow.Unlocks,
-	model.Delete: flow.Unlocks | flow.Queries, model.Script: flow.Unlocks | flow.Queries,
-	model.Begin: flow.Transacts, model.Commit: flow.Transacts, model.Rollback: flow.Transacts,
-	model.Transact: flow.Locks | flow.Transacts, model.AfterCommit: flow.Transacts,
-	model.Statement: flow.Queries, model.Overwrite: flow.Queries,
-	model.Run: flow.Dynamic, model.Watch: flow.Dynamic, model.Start: flow.Starts | flow.Dynamic,
-	model.Join: flow.Waits, model.Signal: flow.Waits, model.CondWait: flow.Waits,
-	model.Pause: flow.Pauses, model.Rearm: flow.Pauses, model.Exit: flow.Exits, model.Assert: flow.Exits,
-	model.MapStore: flow.Stores, model.Sort: flow.Stores,
-}
-
 // ownEffects returns what an instruction does, leaving out what a callee of this package does.
 func (l *lowerer) ownEffects(in *flow.Instr) flow.Effect {
 	var effects flow.Effect
@@ -48,7 +35,7 @@ func (l *lowerer) ownEffects(in *flow.Instr) flow.Effect {
 		return effects | flow.Dynamic
 	case flow.OpCall, flow.OpInvoke:
 		if row := l.callRow(in); row != nil {
-			return effects | actionEffects[row.Does]
+			return effects | flow.EffectOf(row.Does)
 		}
 		if fn := l.importedCallee(in); fn != nil {
 			return effects | fn.Effects
@@ -126,7 +113,7 @@ func (l *lowerer) seedEffects(d *draft) {
 		case flow.OpClosure:
 			dependOn(in.Name)
 			if row := l.row(in.Name); row != nil {
-				d.Effects |= actionEffects[row.Does]
+				d.Effects |= flow.EffectOf(row.Does)
 			}
 		case flow.OpCall:
 			switch row := l.callRow(in); {

@@ -16,12 +16,14 @@ var lockRows = []Row{
 	{Func: redsync + ".Mutex.{Lock,LockContext}", Does: Acquire, On: Receiver},
 	{Func: redsync + ".Mutex.{TryLock,TryLockContext}", Does: Acquire, On: Receiver, Traits: Try},
 	{Func: redsync + ".Mutex.{Unlock,UnlockContext}", Does: Release, On: Receiver},
+	{Func: redsync + ".Mutex.*", Does: Inspect},
 
 	{Func: redislock + ".Client.Obtain", Does: Acquire, Key: Arg(0), Value: Arg(2), Field: retryStrategy, Traits: AfterContext},
 	{Func: redislock + ".Obtain", Does: Acquire, Key: Arg(1), Value: Arg(3), Field: retryStrategy, Traits: AfterContext},
 	{Func: redislock + ".Client.ObtainMulti", Does: Acquire, Key: Arg(1), Value: Arg(3), Field: retryStrategy, Traits: Multi},
 	{Func: redislock + ".ObtainMulti", Does: Acquire, Key: Arg(2), Value: Arg(4), Field: retryStrategy, Traits: Multi},
 	{Func: redislock + ".NoRetry", Does: Tries},
+	{Func: redislock + ".Lock.*", Does: Inspect},
 	{Func: redislock + ".Lock.Release", Does: Release, On: Receiver},
 
 	{Func: rueidislock + ".Locker.{WithContext,ForceWithContext}", Does: Acquire, Key: Arg(1)},
@@ -30,6 +32,7 @@ var lockRows = []Row{
 	{Func: etcd + ".{NewMutex,NewLocker}", Does: NewLock, On: Arg(0), Key: Arg(1)},
 	{Func: etcd + ".Mutex.Lock", Does: Acquire, On: Receiver},
 	{Func: etcd + ".Mutex.TryLock", Does: Acquire, On: Receiver, Traits: Try},
+	{Func: etcd + ".{Mutex,Session}.*", Does: Inspect},
 	{Func: etcd + ".Mutex.Unlock", Does: Release, On: Receiver},
 	{Func: etcd + ".Session.Close", Does: CloseSession, On: Receiver},
 
@@ -39,6 +42,7 @@ var lockRows = []Row{
 
 	{Func: goZero + ".NewRedisLock", Does: NewLock, Key: Arg(1)},
 	{Func: goZero + ".RedisLock.{Acquire,AcquireCtx}", Does: Acquire, On: Receiver, Traits: Try},
+	{Func: goZero + ".RedisLock.*", Does: Inspect},
 	{Func: goZero + ".RedisLock.{Release,ReleaseCtx}", Does: Release, On: Receiver},
 }
 
@@ -67,6 +71,7 @@ var runtimeRows = []Row{
 	{Func: lockvet + ".Tx.Commit", Does: Commit, On: Receiver},
 	{Func: lockvet + ".Tx.Rollback", Does: Rollback, On: Receiver},
 	{Func: lockvet + ".Lease.Release", Does: Release, On: Receiver, Traits: Detaches},
+	{Func: lockvet + ".Lease.*", Does: Inspect},
 	{Func: lockvet + ".Lease.Context", Does: LeaseContext, On: Receiver},
 }
 
@@ -91,7 +96,7 @@ var redisRows = []Row{
 	{Func: goRedis + ".*.{Pipelined,TxPipelined}", Does: Run, Callback: Arg(0), Traits: AfterContext},
 	{
 		Func: goRedis + ".*.{Set,SetEx,SetEX,SetXX,GetSet,MSet,Append,Decr,DecrBy,IncrBy,IncrByFloat,HSet,HMSet,HSetNX,HDel,HIncrBy," +
-			"LPush,RPush,LPop,RPop,LRem,LSet,LTrim,SAdd,SRem,SPop,ZAdd,ZRem,ZIncrBy,XAdd,Rename}",
+			"LPush,RPush,LPop,RPop,LRem,LSet,LTrim,SAdd,SRem,SPop,ZAdd,ZRem,ZIncrBy,XAdd,Rename,Expire,PExpire,ExpireAt,PExpireAt}",
 		Does: Overwrite, Key: Arg(0), Traits: AfterContext,
 	},
 }

@@ -60,6 +60,7 @@ const (
 	NewLock      Action = Rollback + 1 + iota // returns a handle for Key in the session On, with options Value
 	Tries                                     // returns an option that allows Value attempts
 	ReadView                                  // returns a Locker for the read side of On
+	Inspect                                   // renews or reads a lock, and does not keep it
 	CloseSession                              // releases every lock of the session On
 	LeaseContext                              // returns a context that carries the lease On
 	Transact                                  // locks Key, begins on On, runs Callback, commits, releases

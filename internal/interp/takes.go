@@ -1,0 +1,163 @@
+package interp
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/lockvet/lockvet/internal/flow"
+	"github.com/lockvet/lockvet/internal/order"
+	"github.com/lockvet/lockvet/internal/source"
+	"github.com/lockvet/lockvet/internal/value"
+)
+
+// A Take is a class of local locks that a function takes and releases. It is
+// all that a caller needs of a balanced callee, unless it holds a lock of that class.
+type Take struct {
+	ID          string
+	Shared, Try bool
+	// Param is one more than the index of the parameter that the lock lies in, or 0.
+	// Suffix then gives the fields from there, since the argument may be a field itself.
+	Param  int
+	Suffix string
+	At     source.Pos
+	Via    source.Calls
+}
+
+// mostTakes bounds a summary. The nearest are kept.
+const mostTakes = 64
+
+type takeKey struct {
+	id          string
+	param       int
+	shared, try bool
+}
+
+func (r *run) addTake(t Take) {
+	key := takeKey{t.ID, t.Param, t.Shared, t.Try}
+	if known, seen := r.takes[key]; !seen || len(t.Via) < len(known.Via) {
+		r.takes[key] = t
+	}
+}
+
+// inParam returns where in a parameter of the root an address lies, as in [Take].
+func inParam(addr *value.Value) (param int, suffix string) {
+	for ; addr.Form == value.Field; addr = addr.A {
+		if !addr.In.Has(flow.Inner) {
+			suffix = "." + flow.Last(addr.Name) + suffix
+		}
+	}
+	if addr.Form != value.Param {
+		return 0, ""
+	}
+	return int(addr.N) + 1, suffix
+}
+
+// noteTake adds an acquisition to the root's summary.
+func (r *run) noteTake(s *state, a *acquisition) {
+	if a.within.goroutine != nil || a.summarised || r.isPrivate(s, a.id) {
+		return
+	}
+	a.summarised = true
+	t := Take{ID: a.keys[0].ID, Shared: a.shared, Try: a.try, At: a.pos()}
+	t.Param, t.Suffix = inParam(a.id)
+	if a.distributed || t.ID == "" && a.id.Params != 0 && t.Param == 0 {
+		r.outcome.Did |= flow.Locks
+	} else if t.ID != "" || t.Param != 0 {
+		t.Via = trailTo(a.site).place(0).Via
+		r.addTake(t)
+	}
+}
+
+// rebase returns a callee's take in the terms of its caller, and the object that the lock lies in, if that is known.
+func rebase(t Take, args []*value.Value) (Take, *value.Value) {
+	if t.Param == 0 || t.Param > len(args) {
+		t.Param = 0
+		return t, nil
+	}
+	owner := args[t.Param-1].Unbox()
+	if class := classOf(owner); class != "" && (t.Suffix == "" || owner.Is(value.Field, value.Global)) {
+		t.ID = class + t.Suffix
+	}
+	param, suffix := inParam(owner)
+	t.Param, t.Suffix = param, suffix+t.Suffix
+	return t, owner
+}
+
+// mayRetake reports whether a callee takes a lock that may be one of those held.
+func (r *run) mayRetake(s *state, c call, summary *Summary) bool {
+	return len(s.holds) > 0 && slices.ContainsFunc(summary.Takes, func(t Take) bool {
+		t, _ = rebase(t, c.args)
+		return slices.ContainsFunc(s.holds, func(h hold) bool {
+			id := h.keys[0].ID
+			return !h.distributed && (id == t.ID || id == "" || t.ID == "" || strings.HasPrefix(id, t.ID+"[") || strings.HasPrefix(t.ID, id+"["))
+		})
+	})
+}
+
+// applyTakes stands in for following a balanced callee.
+func (r *run) applyTakes(s *state, c call, fn *flow.Func, summary *Summary) {
+	if len(summary.Takes) == 0 {
+		return
+	}
+	fresh := c.within.goroutine == nil && r.first(seenKey{what: fn.Name, at: r.along(c.site)})
+	for _, t := range summary.Takes {
+		t, owner := rebase(t, c.args)
+		if owner != nil && r.isPrivate(s, owner) {
+			continue
+		}
+		answers := owner != nil && r.root.fn.Effects&flow.Waits != 0
+		if !fresh && len(s.holds) == 0 && !answers {
+			continue
+		}
+		t.Via = shorten(append(source.Calls{flow.Last(fn.Name)}, t.Via...))
+		if t.ID != "" && (len(s.holds) > 0 || answers) {
+			a := r.standIn(c.site, t, owner)
+			r.noteNestings(s, a)
+			if answers {
+				s.noteTaking(taking{a, r.tick()})
+			}
+		}
+		if fresh && (t.ID != "" || t.Param != 0) {
+			if c.depth > 0 {
+				t.Via = shorten(append(trailTo(c.site).place(0).Via, t.Via...))
+			}
+			r.addTake(t)
+		}
+	}
+}
+
+var takenField = flow.Instr{Op: flow.OpField}
+
+// standIn returns an acquisition, at a call, for a lock that the callee takes.
+func (r *run) standIn(at site, t Take, owner *value.Value) *acquisition {
+	if owner == nil {
+		owner = r.True
+	}
+	id := r.Make(value.Term{Form: value.Field, Name: t.ID, N: 1 + r.Bool(t.Shared).N + 2*r.Bool(t.Try).N, A: owner})
+	id.In = &takenField
+	key := acquisitionKey{r.along(at), id}
+	a := r.acquisitions[key]
+	if a == nil {
+		a = &acquisition{site: at, lockRef: lockRef{id: id, shared: t.Shared}, try: t.Try, outlives: at.depth, inside: &t}
+		a.keys = []heldKey{{id, order.Lock{ID: t.ID, Name: flow.Short(t.ID)}, t.Shared}}
+		r.acquisitions[key] = a
+	}
+	return a
+}
+
+// summariseTakes returns the root's takes, and a number that changes when their classes do.
+func (r *run) summariseTakes() (takes []Take, fingerprint uint32) {
+	for _, t := range r.takes {
+		takes = append(takes, t)
+	}
+	rank := func(b bool) int64 { return r.Bool(b).N }
+	slices.SortFunc(takes, func(a, b Take) int {
+		return cmp.Or(len(a.Via)-len(b.Via), cmp.Compare(a.ID, b.ID), a.Param-b.Param, cmp.Compare(rank(a.Shared), rank(b.Shared)), cmp.Compare(rank(a.Try), rank(b.Try)))
+	})
+	takes = takes[:min(len(takes), mostTakes)]
+	for _, t := range takes {
+		fingerprint += flow.Hash(t.ID) + uint32(rank(t.Shared))
+	}
+	return takes, fingerprint
+}
