@@ -48,7 +48,7 @@ func (db *DB[T]) checkFences(ctx context.Context, leases []*Lease, tx T) error {
 	for _, lease := range leases {
 		for _, key := range lease.Keys().Write {
 			// A digest fits the column whatever the key's length and bytes.
-			name := fmt.Sprintf("%x", sha256.Sum256([]byte(key)))
+			name := fmt.Sprintf("%x", sha256.Sum256([]byte(lease.keeper.prefix+key)))
 			if _, seen := fences[name]; !seen {
 				fences[name], keys = lease.Fence(key), append(keys, key)
 			}
