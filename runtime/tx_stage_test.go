@@ -26,6 +26,8 @@ type stage struct {
 	// These are set before the database is used. Ending a transaction takes endTime.
 	commitErr, rollbackErr error
 	endTime                time.Duration
+	// waits says how long it takes to get a key.
+	waits map[string]time.Duration
 
 	mu       sync.Mutex // guards the rest
 	log      []string
@@ -96,7 +98,17 @@ type stageStore struct{ *stage }
 
 func (stageStore) Close() error { return nil }
 
-func (s stageStore) Acquire(_ context.Context, req store.Request) (store.Hold, error) {
+func (s stageStore) Acquire(ctx context.Context, req store.Request) (store.Hold, error) {
+	ctx, cancel := req.Context(ctx)
+	defer cancel()
+	if req.Try && s.waits[req.Keys[0].Name] > 0 {
+		return nil, store.ErrTaken
+	}
+	select {
+	case <-time.After(s.waits[req.Keys[0].Name]):
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
 	s.record("lock " + req.Keys[0].Name)
 	return stageHold{s.stage, req.Keys[0].Name, time.Now().Add(req.Lease)}, nil
 }
