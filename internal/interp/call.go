@@ -194,11 +194,14 @@ func (r *run) callNamed(s *state, c call, captured []*value.Value) []*state {
 	if row := r.row(c.name); row != nil {
 		return r.apply(s, c, row)
 	}
-	var receiver *value.Value
+	return r.opaque(s, c, c.receiver())
+}
+
+func (c *call) receiver() *value.Value {
 	if c.method {
-		receiver = c.args[0]
+		return c.args[0]
 	}
-	return r.opaque(s, c, receiver)
+	return nil
 }
 
 // finish ends a call whose results are not known.

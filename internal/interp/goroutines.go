@@ -21,9 +21,10 @@ type goroutine struct {
 	// signals are what it answers, and awaits what it waits for.
 	signals, awaits []*value.Value
 	frees           []*acquisition
-	releasesOnce    bool
-	ownLocks        []*acquisition
-	writes          bool
+	// mayNotRelease says that some path leaves the release to the starter.
+	mayNotRelease bool
+	ownLocks      []*acquisition
+	writes        bool
 	// touched holds what its work is done on or with.
 	touched map[*value.Value]*touch
 	stores  []*value.Value
@@ -104,11 +105,10 @@ func (r *run) handOver(s *state, g *goroutine, ends []*state) {
 	for i := range s.holds {
 		h := &s.holds[i]
 		switch {
-		case slices.Contains(g.frees, h.acquisition) && len(ends) > 0 &&
-			!slices.ContainsFunc(ends, func(end *state) bool { return !slices.Contains(end.borrowed, h.lockRef) }):
-			h.handed, h.releasedOnSuccess = g, true
 		case slices.Contains(g.frees, h.acquisition):
-			h.escape = escapeStored
+			h.handed, h.releasedOnSuccess = g, true
+			g.mayNotRelease = g.mayNotRelease || len(ends) == 0 ||
+				slices.ContainsFunc(ends, func(end *state) bool { return !slices.Contains(end.borrowed, h.lockRef) })
 		case h.distributed:
 			if g.touched[r.Find(value.Term{Form: value.Lock, A: h.id})] != nil {
 				h.escape = max(h.escape, escapeLent)
@@ -132,7 +132,7 @@ func (r *run) handOver(s *state, g *goroutine, ends []*state) {
 func (r *run) releaseInherited(s *state, c call, g *goroutine, lock lockRef) lockRef {
 	i := lastIndex(g.inherited, func(h *hold) bool { return h.id == lock.id })
 	if i < 0 {
-		i = r.likeliest(s, g.inherited, lock)
+		i = r.likeliest(s, c, g.inherited, lock)
 	}
 	if i < 0 {
 		if g.outer != nil {
@@ -141,11 +141,24 @@ func (r *run) releaseInherited(s *state, c call, g *goroutine, lock lockRef) loc
 		return lock
 	}
 	h := g.inherited[i]
-	g.frees, g.releasesOnce = addNew(g.frees, h.acquisition), g.releasesOnce || c.within.once
+	g.frees, g.mayNotRelease = addNew(g.frees, h.acquisition), g.mayNotRelease || c.within.once
 	for kept := h.kept; kept != nil; kept = kept.inner {
 		r.excuse(kept)
 	}
 	return h.lockRef
+}
+
+func (r *run) releaseInheritedByName(f *frame, g *goroutine) {
+	for _, h := range g.inherited {
+		if !r.releasesByName(f, h.acquisition) {
+			continue
+		}
+		for _, e := range f.exits {
+			if r.holding(e.state, h.lockRef) < 0 && !r.tookOnPath(e.state, h.lockRef) {
+				e.borrowed = addNew(e.borrowed, r.releaseInherited(e.state, call{site: f.caller, within: f.within}, g, h.lockRef))
+			}
+		}
+	}
 }
 
 func (g *goroutine) answers(on *value.Value) bool {
@@ -278,7 +291,8 @@ func (r *run) noteEscape(a *acquisition, g *goroutine, at site, how observe.Esca
 		return
 	}
 	r.atEnd(func() {
-		if how == observe.Outlives && !r.doesGuardedWork(g, a) || r.root.fn.Has(flow.Test) && a.distributed {
+		if how == observe.Outlives && !r.doesGuardedWork(g, a) || how != observe.Outlives && g.mayNotRelease ||
+			r.root.fn.Has(flow.Test) && a.distributed {
 			return
 		}
 		r.log.Escapes = append(r.log.Escapes, observe.Escape{

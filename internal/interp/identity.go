@@ -2,7 +2,7 @@ package interp
 
 import (
 	"go/token"
-	"strings"
+	"slices"
 
 	"github.com/lockvet/lockvet/internal/flow"
 	"github.com/lockvet/lockvet/internal/model"
@@ -80,15 +80,13 @@ func (r *run) name(s *state, lock lockRef) order.Lock {
 		}
 		return order.Lock{ID: key.Template(), Name: key.Template(), Distributed: true}
 	}
-	id := classOf(lock.id)
-	name := flow.Short(id)
-	if id != "" && key != nil && key.Template() != "" {
-		id, name = id+"["+key.Template()+"]", name+"["+key.Template()+"]"
+	switch class := classOf(lock.id); {
+	case key != nil && key.Template() != "":
+		return keyedClass(class, key)
+	case class != "":
+		return order.Lock{ID: class, Name: flow.Short(class)}
 	}
-	if id == "" {
-		name = ""
-	}
-	return order.Lock{ID: id, Name: name}
+	return order.Lock{}
 }
 
 // classOf names a place by its type and fields, or by its package variable. It is empty if neither is known.
@@ -170,5 +168,48 @@ func (r *run) describe(a *acquisition, key heldKey) observe.Lock {
 
 // isKeyed reports whether a lock is found by a key, so that wrappers keep books on it.
 func (a *acquisition) isKeyed() bool {
-	return a.distributed || strings.HasSuffix(a.keys[0].ID, "]") && !strings.HasSuffix(a.keys[0].ID, "[]") || mapKeyOf(a.id) != nil
+	return a.distributed || len(a.names) > 0 || mapKeyOf(a.id) != nil
+}
+
+// readWrappers collects the keys that the wrappers around an acquisition were given.
+// A type that hands out mutexes by key serves many purposes, so only the key says what such a mutex is for.
+func (r *run) readWrappers(a *acquisition) {
+	if !a.distributed && a.id.Variable().Form == value.Param {
+		return // the wrapper's own mutex
+	}
+	for f := a.frame; f != nil && soundsLikeAcquire(f.fn); f = f.caller.frame {
+		i := slices.IndexFunc(f.fn.Params, func(p flow.Param) bool { return p.Kind == flow.Text })
+		if i < 0 || !a.distributed && f.fn.Has(flow.Method) && a.id.Variable() == f.args[0] {
+			return
+		}
+		if key := f.args[i]; len(a.names) == 0 && !a.distributed && containsFold(flow.Short(flow.Owner(f.fn.Name)), "lock", "mutex", "keyed") {
+			r.depend(key)
+			a.keys[0].Lock = keyedClass(classOf(a.id), key)
+		}
+		a.names = addNew(a.names, r.keyGiven(f))
+	}
+}
+
+// keyGiven returns what a wrapper is told of its lock: its receiver, if any, and its first text. It is nil if there is no text.
+func (r *run) keyGiven(f *frame) *value.Value {
+	switch i := slices.IndexFunc(f.fn.Params, func(p flow.Param) bool { return p.Kind == flow.Text }); {
+	case i < 0:
+		return nil
+	case f.fn.Has(flow.Method):
+		return r.List(f.args[0], f.args[i])
+	default:
+		return f.args[i]
+	}
+}
+
+// releasesByName reports whether a frame is the release wrapper that goes with the one that took a lock.
+func (r *run) releasesByName(f *frame, a *acquisition) bool {
+	return len(a.names) > 0 && f.fn.Effects&flow.Unlocks != 0 && soundsLikeRelease(f.fn) && slices.Contains(a.names, r.keyGiven(f))
+}
+
+func keyedClass(class string, key *value.Value) order.Lock {
+	if class == "" || key.Template() == "" {
+		return order.Lock{}
+	}
+	return order.Lock{ID: class + "[" + key.Template() + "]", Name: flow.Short(class) + "[" + key.Template() + "]"}
 }

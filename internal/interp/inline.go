@@ -13,21 +13,28 @@ const mostHolds = 12
 
 // enter calls a function whose graph is known.
 func (r *run) enter(s *state, c call, fn *flow.Func, captured []*value.Value) []*state {
-	active := 0
+	active, nested := 0, 0
 	var outermost *frame
 	for f := c.frame; f != nil; f = f.caller.frame {
-		if f.fn == fn && slices.Equal(f.args[len(f.args)-fn.Free:], captured) {
+		if f.fn != fn {
+			continue
+		}
+		nested++
+		// A wrapper that is entered again with another callback does not recurse.
+		if !slices.ContainsFunc(slices.Concat(c.args, captured), func(arg *value.Value) bool {
+			return isFunc(arg) && !slices.Contains(f.args, arg)
+		}) && slices.Equal(f.args[len(f.args)-fn.Free:], captured) {
 			active, outermost = active+1, f
 		}
 	}
-	if active > 0 && !slices.ContainsFunc(c.args, isFunc) {
+	if active > 0 {
 		switch retrying, enough := r.recurse(s, outermost, active); {
 		case enough:
 			return nil
 		case !retrying && (active > 1 || len(s.holds)+len(s.txs) == 0):
 			return r.skip(s, c, fn)
 		}
-	} else if active > longestPath {
+	} else if nested > max(longestPath, r.MaxKeys+1) || nested > 1 && len(s.holds)+len(s.txs) == 0 {
 		return r.skip(s, c, fn)
 	}
 	var summary *Summary
@@ -84,7 +91,7 @@ func (r *run) matters(s *state, c call, fn *flow.Func, summary *Summary) bool {
 	case summary.Open, summary.Did&(flow.Unlocks|flow.Transacts) != 0 && r.handsOver(s, c):
 		return true
 	case fn.Effects == 0:
-		return used && c.depth < deepestFrame/2 && r.steps < r.budget/2
+		return used && c.depth < deepestFrame/2 && r.steps < r.budget/2 && r.mayTell(s, c, fn)
 	}
 	for i, arg := range c.args {
 		if i < 64 && summary.Needs&(1<<i) != 0 &&
@@ -96,6 +103,19 @@ func (r *run) matters(s *state, c call, fn *flow.Func, summary *Summary) bool {
 		summary.Did&r.relevant(s, c) != 0 || r.mayRetake(s, c, summary) ||
 		// A flag may switch off some of what it takes.
 		len(summary.Takes) > 0 && (len(s.holds) > 0 || len(fn.LastUse) < informingSteps) && containsValue(c.args, value.Bool))
+}
+
+// mayTell reports whether following a function with no effect may tell something of its results.
+func (r *run) mayTell(s *state, c call, fn *flow.Func) bool {
+	for _, kind := range fn.Results {
+		switch kind {
+		case flow.Text, flow.Duration, flow.Context, flow.Function, flow.Interface, flow.Chan, flow.Ref, flow.Object:
+			return true
+		}
+	}
+	busy := len(s.holds)+len(s.attempts)+len(s.txs) > 0
+	return len(fn.Blocks) == 1 || busy && containsValue(c.args, value.Nil, value.Bool, value.Int, value.Alloc) ||
+		slices.ContainsFunc(s.attempts, func(a attempt) bool { return slices.Contains(c.args, a.err) })
 }
 
 // handsOver reports whether a callee may end something of its caller's that its own analysis could not see.
@@ -114,7 +134,7 @@ func (r *run) relevant(s *state, c call) flow.Effect {
 		}
 		effects |= always
 		if h.distributed {
-			effects |= flow.Starts | flow.Queries | flow.Works | flow.Transacts
+			effects |= flow.Starts
 		} else if owner := h.id.Variable(); h.id.Root().Is(value.Global, value.Alloc) ||
 			slices.ContainsFunc(c.args, func(arg *value.Value) bool { return arg.Variable() == owner || arg.Kind == flow.Chan }) {
 			effects |= flow.Waits
@@ -156,6 +176,12 @@ func (r *run) skip(s *state, c call, fn *flow.Func) []*state {
 	if fn.Has(flow.Orders) {
 		for _, arg := range c.args {
 			r.note(s, noteSorted, arg.Unbox(), r.True)
+		}
+	}
+	if did&(flow.Queries|flow.Works) != 0 && len(s.holds)+len(s.attempts) > 0 {
+		r.use(s, c, c.receiver())
+		if did&flow.Unlocks == 0 {
+			r.noteWork(s, c.site)
 		}
 	}
 	if did&(flow.Pauses|flow.Waits) != 0 {

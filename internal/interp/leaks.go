@@ -47,6 +47,10 @@ func (r *run) settleHolds(f *frame) {
 		e.holds = slices.DeleteFunc(e.holds, func(h hold) bool {
 			return h.since > f.began && (h.leaked > f.depth+2 || h.handMade && h.depth-f.depth >= farthestClaim)
 		})
+		if f.depth > 0 && soundsLikeAcquire(f.fn) {
+			// Of the keys that a wrapper takes in a loop of unknown length, the first stands for all.
+			e.holds = slices.DeleteFunc(e.holds, func(h hold) bool { return h.since > f.began && h.uncounted })
+		}
 		var results, args []*value.Value
 		for j := range e.holds {
 			h := &e.holds[j]
@@ -64,7 +68,6 @@ func (r *run) settleHolds(f *frame) {
 					h.leaked = f.depth + 1
 				case f.depth > 0:
 					h.outlives = min(h.outlives, f.depth-1)
-					r.noteNames(f, h.acquisition)
 				}
 				if kept != nil {
 					h.kept = kept
@@ -222,7 +225,9 @@ func (r *run) toldApart(f *frame, keeping *exit, a *acquisition) bool {
 			continue
 		}
 		if !slices.ContainsFunc(f.exits, func(other exit) bool {
-			released := r.holding(other.state, a.lockRef) < 0 && r.tookOnPath(other.state, a.lockRef)
+			released := r.tookOnPath(other.state, a.lockRef) && !slices.ContainsFunc(other.holds, func(h hold) bool {
+				return h.id == a.id || h.isKeyed() && h.since > f.began
+			})
 			theirs, knownToo := signal(&other)
 			return released && (known && knownToo && theirs == mine || !known && !knownToo)
 		}) {

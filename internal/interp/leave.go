@@ -2,7 +2,6 @@ package interp
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/lockvet/lockvet/internal/flow"
 	"github.com/lockvet/lockvet/internal/value"
@@ -10,6 +9,9 @@ import (
 
 // leave settles what the exits of a frame mean, now that they can be compared. Entry is what was held when it began.
 func (r *run) leave(f *frame, entry *resources) {
+	if g := f.within.goroutine; g != nil {
+		r.releaseInheritedByName(f, g)
+	}
 	if len(entry.holds) == 0 && !slices.ContainsFunc(f.exits, func(e exit) bool { return len(e.holds)+len(e.attempts)+len(e.txs) > 0 }) {
 		return
 	}
@@ -79,8 +81,7 @@ func (r *run) followCallersLock(f *frame, before hold, borrowed []lockRef) {
 	}
 	// A wrapper that keeps books by key picks the store that its acquire picked, and skips
 	// its release only for reasons that exclude our having the lock.
-	named := slices.ContainsFunc(f.args, func(arg *value.Value) bool { return slices.Contains(before.names, arg) })
-	if !freed && !(named && f.fn.Effects&flow.Unlocks != 0 && soundsLikeRelease(f.fn)) {
+	if !freed && !r.releasesByName(f, before.acquisition) {
 		return
 	}
 	for _, e := range f.exits {
@@ -93,21 +94,6 @@ func (r *run) followCallersLock(f *frame, before hold, borrowed []lockRef) {
 
 func soundsLikeRelease(fn *flow.Func) bool {
 	return containsFold(flow.Last(fn.Name), "unlock", "release")
-}
-
-// noteNames records the arguments of a frame that say which key it returns holding.
-func (r *run) noteNames(f *frame, a *acquisition) {
-	key := a.id
-	if !a.distributed {
-		key = mapKeyOf(a.id)
-	}
-	for i, arg := range f.args {
-		if key != nil && f.fn.Params[i].Kind == flow.Text && !slices.ContainsFunc(arg.Pieces(), func(piece *value.Value) bool {
-			return !slices.Contains(key.Pieces(), piece) && !(piece.Form == value.Text && strings.Contains(key.Template(), piece.Name))
-		}) {
-			a.names = addNew(a.names, arg)
-		}
-	}
 }
 
 // reachable returns what the caller can get at after an exit, through the results and through what it passed.

@@ -111,6 +111,7 @@ func (r *run) acquisitionAt(s *state, at site, lock lockRef) *acquisition {
 	if a == nil {
 		a = &acquisition{site: at, lockRef: lock, outlives: at.depth, managed: lock.elsewhere}
 		a.keys = []heldKey{{lock.id, r.name(s, lock), lock.shared}}
+		r.readWrappers(a)
 		r.acquisitions[key] = a
 		r.acquired = append(r.acquired, a)
 	}
@@ -301,14 +302,14 @@ func (r *run) release(s *state, c call, lock lockRef) *acquisition {
 	}
 	taken := slices.ContainsFunc(r.acquired, func(a *acquisition) bool { return a.id == lock.id })
 	if i < 0 && !taken {
-		i = r.likeliest(s, s.holds, lock)
+		i = r.likeliest(s, c, s.holds, lock)
 	}
 	if i >= 0 {
 		a := s.holds[i].acquisition
 		if s.holds[i].restored {
 			s.borrowed = append(s.borrowed, lock)
 		}
-		if g := s.holds[i].handed; g != nil && !c.within.once && !g.releasesOnce {
+		if g := s.holds[i].handed; g != nil && !c.within.once {
 			r.noteEscape(a, g, c.site, observe.ReleasedTwice)
 		}
 		r.free(s, i, c.site)
@@ -319,7 +320,10 @@ func (r *run) release(s *state, c call, lock lockRef) *acquisition {
 		lock, taken = r.releaseInherited(s, c, g, lock), false
 	}
 	id := r.name(s, lock).ID
-	again := len(r.loops) > 0 && c.within.goroutine == nil && slices.ContainsFunc(r.acquired, func(a *acquisition) bool { return a.keys[0].ID == id })
+	// What a loop or a wrapper's books release in vain is the root's own lock on another path.
+	again := c.within.goroutine == nil && slices.ContainsFunc(r.acquired, func(a *acquisition) bool {
+		return len(r.loops) > 0 && a.keys[0].ID == id || a.isKeyed() && (lock.distributed || mapKeyOf(lock.id) != nil)
+	})
 	if (!taken || !lock.distributed && !r.tookOnPath(s, lock)) && !again && !slices.Contains(s.borrowed, lock) {
 		s.borrowed = append(s.borrowed, lock)
 	}
@@ -346,7 +350,7 @@ func lastIndex(holds []hold, matches func(*hold) bool) int {
 
 // likeliest returns the hold that a release most likely means when it names none exactly, or -1.
 // To take it for no release at all would make leaks of aliases.
-func (r *run) likeliest(s *state, holds []hold, lock lockRef) int {
+func (r *run) likeliest(s *state, c call, holds []hold, lock lockRef) int {
 	id := r.name(s, lock).ID
 	sameKind := func(h *hold) bool { return h.distributed == lock.distributed && !h.once }
 	if i := lastIndex(holds, func(h *hold) bool {
@@ -357,10 +361,16 @@ func (r *run) likeliest(s *state, holds []hold, lock lockRef) int {
 	isPointer := func(v *value.Value) bool { return v.Form != value.Field && v.Form != value.Global }
 	return lastIndex(holds, func(h *hold) bool {
 		if lock.distributed {
-			return sameKind(h) && id == "" && lock.elsewhere && (mapKeyOf(lock.id) == nil || r.Mentions(h.id, mapKeyOf(lock.id)))
+			return sameKind(h) && id == "" && (h.isPairedWith(c) || lock.elsewhere && (mapKeyOf(lock.id) == nil || r.Mentions(h.id, mapKeyOf(lock.id))))
 		}
 		return sameKind(h) && (isPointer(lock.id) || isPointer(h.id))
 	})
+}
+
+// isPairedWith reports whether a release is made by a method of the type whose method took the lock.
+func (a *acquisition) isPairedWith(c call) bool {
+	return a.fn != c.fn && a.fn.Has(flow.Method) && c.fn.Has(flow.Method) && flow.Owner(a.fn.Name) == flow.Owner(c.fn.Name) &&
+		soundsLikeAcquire(a.fn) && soundsLikeRelease(c.fn)
 }
 
 // free ends a hold.
