@@ -28,6 +28,7 @@ type Process struct {
 	cmd        *exec.Cmd
 	stopSignal os.Signal
 	exited     chan struct{}
+	exit       error // set before exited is closed
 }
 
 // StartProcess starts cmd and kills it when the test ends.
@@ -47,7 +48,7 @@ func launch(t testing.TB, cmd *exec.Cmd) *Process {
 	p := &Process{t: t, cmd: cmd, stopSignal: os.Kill, exited: make(chan struct{})}
 	go func() {
 		defer close(p.exited)
-		_ = cmd.Wait() // a stopped process always reports its signal
+		p.exit = cmd.Wait()
 	}()
 	return p
 }
@@ -57,6 +58,12 @@ func (p *Process) Stop() {
 	p.signal(p.stopSignal)
 	p.Resume()
 	<-p.exited
+}
+
+// Wait waits for the process to end, and returns an error unless it succeeded.
+func (p *Process) Wait() error {
+	<-p.exited
+	return p.exit
 }
 
 // Pause freezes the process. Its connections stay open and get no answer.

@@ -118,8 +118,11 @@ func (p *Proxy) LoseReplyTo(text string) <-chan struct{} {
 func (p *Proxy) LoseRequest(text string) <-chan struct{} { return p.setTrap(text, nil) }
 
 // DeliverLate closes the client's connection at the next request that contains text,
-// and gives the server that request only once deliver is closed.
-func (p *Proxy) DeliverLate(text string, deliver <-chan struct{}) { p.setTrap(text, deliver) }
+// and gives the server that request only once deliver is closed. The returned channel is
+// closed when the request has been caught.
+func (p *Proxy) DeliverLate(text string, deliver <-chan struct{}) <-chan struct{} {
+	return p.setTrap(text, deliver)
+}
 
 func (p *Proxy) setTrap(text string, deliver <-chan struct{}) <-chan struct{} {
 	t := &trap{text: []byte(text), deliver: deliver, sprung: make(chan struct{})}
@@ -170,7 +173,8 @@ func (p *Proxy) request(l *link, data []byte) error {
 }
 
 func (p *Proxy) spring(t *trap, l *link, data []byte) error {
-	defer close(t.sprung)
+	sprung := sync.OnceFunc(func() { close(t.sprung) })
+	defer sprung()
 	if t.deliver == nil {
 		return net.ErrClosed
 	}
@@ -178,6 +182,7 @@ func (p *Proxy) spring(t *trap, l *link, data []byte) error {
 	case <-t.deliver:
 	default:
 		_ = l.client.Close() // closed again with the link
+		sprung()
 		select {
 		case <-t.deliver:
 		case <-p.closed:

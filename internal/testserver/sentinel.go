@@ -4,12 +4,15 @@ import (
 	"context"
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/redis/go-redis/v9"
 )
 
 // MasterName is the name under which a Sentinel knows its primary.
 const MasterName = "locks"
+
+const failoverTimeout = 5 * time.Second
 
 // Sentinel is a primary, its replica, and one sentinel that fails over only when asked.
 type Sentinel struct {
@@ -30,6 +33,7 @@ func (b RedisBuild) StartSentinel(t testing.TB) *Sentinel {
 	s.Addr = b.start(t, []string{"--sentinel"}, []string{
 		fmt.Sprintf("sentinel monitor %s %s %s 1", MasterName, loopback, s.Primary.port),
 		fmt.Sprintf("sentinel down-after-milliseconds %s 600000", MasterName),
+		fmt.Sprintf("sentinel failover-timeout %s %d", MasterName, failoverTimeout.Milliseconds()),
 	}).Addr
 	s.admin = closeAfter(t, redis.NewSentinelClient(&redis.Options{Addr: s.Addr}))
 	// By default a sentinel takes ten seconds to notice that a role has changed.
@@ -49,8 +53,17 @@ func (s *Sentinel) Client(t testing.TB) *redis.Client {
 func (s *Sentinel) Failover() {
 	s.t.Helper()
 	ctx := context.Background()
-	Await(s.t, "the sentinel to start a failover", func() bool { return s.admin.Failover(ctx, MasterName).Err() == nil })
-	Await(s.t, "the sentinel to finish a failover", func() bool { return s.admin.Master(ctx, MasterName).Val()["port"] == s.Replica.port })
+	var asked time.Time
+	Await(s.t, "the sentinel to fail over", func() bool {
+		if s.admin.Master(ctx, MasterName).Val()["port"] == s.Replica.port {
+			return true
+		}
+		// A sentinel gives up if its news of the replica is stale, as it is just after a failover.
+		if time.Since(asked) > failoverTimeout && s.admin.Failover(ctx, MasterName).Err() == nil {
+			asked = time.Now()
+		}
+		return false
+	})
 	s.Primary, s.Replica = s.Replica, s.Primary
 }
 
