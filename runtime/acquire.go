@@ -9,10 +9,12 @@ import (
 	"github.com/lockvet/lockvet/internal/store"
 )
 
+var errNoClient = store.Invalidf("nil client, or one not made by New")
+
 func (c *Client) acquire(ctx context.Context, set KeySet, try bool) (*Lease, error) {
 	switch {
 	case c == nil || c.keeper == nil:
-		return nil, store.Invalidf("client not made by New")
+		return nil, errNoClient
 	case c.invalid != nil:
 		return nil, c.invalid
 	case ctx == nil:

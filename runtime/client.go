@@ -75,6 +75,9 @@ func newClient(backend store.Store, s settings) *Client {
 // everything else with c, so closing either closes both. If an option is refused,
 // every acquire through the view says so.
 func (c *Client) With(opts ...Option) *Client {
+	if c == nil {
+		return nil
+	}
 	view := *c
 	if err := view.settings.apply(opts); err != nil {
 		view.invalid = err
@@ -88,7 +91,12 @@ func (c *Client) With(opts ...Option) *Client {
 // no key, since work may still be running under it: a lease that is still held can be
 // released, and is otherwise lost when it expires. The Redis client stays open.
 // A second Close returns ErrClosed.
-func (c *Client) Close() error { return c.keeper.close() }
+func (c *Client) Close() error {
+	if c == nil || c.keeper == nil {
+		return errNoClient
+	}
+	return c.keeper.close()
+}
 
 // Lock waits for key. If ctx comes from a lease that holds key, Lock re-enters it.
 func (c *Client) Lock(ctx context.Context, key string) (*Lease, error) {

@@ -101,10 +101,10 @@ func (g *grant) extendLocked(expiry, now time.Time) {
 	left := expiry.Sub(now)
 	// The margin covers a store's clock that runs fast and a timer that fires late.
 	g.expiry, g.deadline = expiry, expiry.Add(-left/20-10*time.Millisecond)
-	if left < g.lease/2 {
+	if left < g.lease/4 {
 		g.due = now.Add(left / 10) // a short reservation has little time to spare
 	} else {
-		g.due = now.Add(left - g.lease*2/3)
+		g.due = now.Add(max(left-g.lease*2/3, left/4))
 	}
 }
 

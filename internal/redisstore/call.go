@@ -13,28 +13,27 @@ import (
 )
 
 var (
-	//go:embed prelude.lua
-	preludeLua string
+	//go:embed quiet.lua
+	quietLua string
 	//go:embed readers.lua
 	readersLua string
 	//go:embed queue.lua
 	queueLua string
-	//go:embed batch.lua
-	batchLua string
+	//go:embed contended.lua
+	contendedLua string
 
-	scriptText = preludeLua + readersLua + queueLua + batchLua
+	scriptText = quietLua + readersLua + queueLua + contendedLua
 	scriptHash = redis.NewScript(scriptText).Hash()
 
-	nodeFence   = redislayout.NodeHelpers.Fence()
-	nodeClients = redislayout.NodeHelpers.Clients()
+	nodeFence = redislayout.NodeHelpers.Fence()
 )
 
 // A call is one run of the script, for ops that share a slot and a lease.
-// prelude.lua describes the arguments and the reply.
+// quiet.lua describes the arguments and the reply.
 type call struct {
 	ops  []*op
 	plan plan
-	cmd  *redis.IntSliceCmd
+	cmd  *redis.Cmd
 }
 
 // A plan is the script's first argument. It counts how often it is written to a
@@ -54,9 +53,9 @@ func (p *plan) String() string { return strconv.Quote(string(p.bytes)) }
 // encode builds the command, with the script's text if Redis has forgotten its hash.
 // Strings go in as pointers, which become interface values without allocating.
 func (c *call) encode(s *server, withText bool) {
-	keys := 0
+	var keys, holders, heldKeys int
 	var leastFence int64
-	c.plan = plan{bytes: make([]byte, 0, 2*len(c.ops))}
+	c.plan = plan{bytes: make([]byte, 4, 4+2*len(c.ops))}
 	details := make([]byte, 0, 16*len(c.ops))
 	for _, o := range c.ops {
 		k := o.kind
@@ -64,6 +63,9 @@ func (c *call) encode(s *server, withText bool) {
 			k = void
 		}
 		keys += len(o.claim.keys)
+		if !k.acquires() {
+			holders, heldKeys = holders+1, keys
+		}
 		c.plan.bytes = append(c.plan.bytes, byte(k), byte(len(o.claim.keys)))
 		if k != renew && k != release && k != raise {
 			details = o.appendDetails(details)
@@ -74,8 +76,10 @@ func (c *call) encode(s *server, withText bool) {
 		}
 	}
 
-	args := make([]any, 5, 10+keys+len(c.ops))
-	args[0], args[1], args[3], args[4] = "evalsha", &scriptHash, &nodeFence, &nodeClients
+	copy(c.plan.bytes, []byte{byte(len(c.ops)), byte(holders), byte(heldKeys >> 8), byte(heldKeys)})
+
+	args := make([]any, 4, 9+keys+len(c.ops))
+	args[0], args[1], args[3] = "evalsha", &scriptHash, &nodeFence
 	if withText {
 		args[0], args[1] = "eval", &scriptText
 	}
@@ -86,7 +90,7 @@ func (c *call) encode(s *server, withText bool) {
 	}
 	if s.router != nil {
 		helpers := redislayout.SlotHelpers(c.ops[0].claim.slot)
-		args[3], args[4] = helpers.Fence(), helpers.Clients()
+		args[3], args = helpers.Fence(), append(args, helpers.Clients())
 		for _, o := range c.ops {
 			for _, key := range o.claim.keys {
 				args = append(args, helpers.Queue(key.Name), helpers.Readers(key.Name))
@@ -102,7 +106,7 @@ func (c *call) encode(s *server, withText bool) {
 	if s.leastUptime > 0 {
 		args = append(args, s.leastUptime, leastFence)
 	}
-	c.cmd = redis.NewIntSliceCmd(context.Background(), args...)
+	c.cmd = redis.NewCmd(context.Background(), args...)
 }
 
 func (o *op) appendDetails(b []byte) []byte {
@@ -113,9 +117,18 @@ func (o *op) appendDetails(b []byte) []byte {
 
 var errBadReply = errors.New("malformed reply from the lock script")
 
+// numbers returns the reply as a list, even if it is only a fence.
+func (c *call) numbers() ([]int64, error) {
+	if _, list := c.cmd.Val().([]any); list {
+		return c.cmd.Int64Slice()
+	}
+	fence, err := c.cmd.Int64()
+	return []int64{fence}, err
+}
+
 // decode gives each op its result.
 func (c *call) decode(s *server) error {
-	reply, err := c.cmd.Result()
+	reply, err := c.numbers()
 	if err != nil {
 		return err
 	}

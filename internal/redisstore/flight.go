@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/redis/go-redis/v9"
 
@@ -14,7 +15,10 @@ import (
 
 // A flight takes a batch to a node and back, on one connection: the script calls, and
 // then the WAIT for them, which counts only the writes of its own connection.
-type flight struct{ lane *lane }
+type flight struct {
+	lane   *lane
+	errand *errand // nil for a worker
+}
 
 // A manner is how a batch is sent. Each change to it is the answer to one kind of failure.
 type manner struct {
@@ -28,7 +32,10 @@ func (f flight) fly(batch []*op) {
 }
 
 func compareCalls(a, b *op) int {
-	return cmp.Or(cmp.Compare(a.claim.slot, b.claim.slot), cmp.Compare(a.claim.lease, b.claim.lease))
+	if a.claim.slot != b.claim.slot {
+		return cmp.Compare(a.claim.slot, b.claim.slot)
+	}
+	return cmp.Compare(a.claim.lease, b.claim.lease)
 }
 
 func (f flight) send(batch []*op, m manner) {
@@ -46,7 +53,13 @@ func (f flight) send(batch []*op, m manner) {
 	if slices.ContainsFunc(batch, func(o *op) bool { return o.kind.grants() }) {
 		check = f.lane.newReplicaCheck()
 	}
-	f.exchange(calls, m, &check)
+	left := time.Now()
+	answered := f.exchange(calls, m, &check)
+	// A release says nothing about replicas, so only a grant can start a calm.
+	calm := answered && len(batch) == 1 && check.needed == 0 && time.Since(left) < quickTrip
+	if was := f.lane.calm.Load(); calm != was && (was || check.lane != nil) {
+		f.lane.calm.Store(calm)
+	}
 	recount, unacknowledged := check.result()
 
 	var again []*op
@@ -98,32 +111,39 @@ func (c *call) countSends(err error) {
 		}
 	}
 	for _, o := range c.ops {
-		o.sends += ran
-		if unanswered > 0 && (o.kind == acquire || o.kind == grab || o.kind == yield) {
+		o.sends += max(ran, 0)
+		if unanswered > 0 && (o.kind.acquires() || o.kind == yield) {
 			o.claim.doubtful.Store(true)
 		}
 	}
 }
 
-// exchange leaves each command's result, or error, in the command.
-func (f flight) exchange(calls []call, m manner, check *replicaCheck) {
+// exchange leaves each command's result, or error, in the command, and reports whether all went well.
+func (f flight) exchange(calls []call, m manner, check *replicaCheck) bool {
 	ctx, rdb := context.Background(), f.lane.rdb
+	if f.errand != nil {
+		ctx, rdb = f.errand.ctx, f.errand.rdb
+	}
 	for i := range calls {
 		calls[i].encode(f.lane.server, m.withText)
 	}
 	if len(calls) == 1 && check.wait == nil && check.info == nil {
-		_ = rdb.Process(ctx, calls[0].cmd)
-		return
+		return rdb.Process(ctx, calls[0].cmd) == nil
 	}
 	pipe := rdb.Pipeline()
 	for i := range calls {
 		_ = pipe.Process(ctx, calls[i].cmd)
 	}
 	check.queue(ctx, pipe)
-	_, _ = pipe.Exec(ctx)
+	_, err := pipe.Exec(ctx)
+	return err == nil
 }
 
 func (f flight) fail(o *op, cause error) {
+	if f.errand != nil {
+		f.lane.add(o)
+		return
+	}
 	if router := f.lane.server.router; router != nil && router.retry(o, cause) {
 		return
 	}

@@ -129,3 +129,52 @@ func statistic(t *testing.T, rdb *redis.Client, section, pattern string) int {
 	must(t, err)
 	return n
 }
+
+// A rig is one node, which its scene's clients reach directly and proxied ones through a proxy.
+type rig struct {
+	*storetest.Scene
+	node  *testserver.Redis
+	proxy *testserver.Proxy
+}
+
+func newRig(t *testing.T, node *testserver.Redis) rig {
+	return rig{storetest.NewScene(t, storeOn(node.Client(t))), node, testserver.StartProxy(t, node.Addr)}
+}
+
+func startRig(t *testing.T, config ...string) rig {
+	t.Parallel()
+	return newRig(t, testserver.AnyRedis(t).Start(t, config...))
+}
+
+// clientVia returns a client that shares the scene's keys, over another connection to Redis.
+func clientVia(s *storetest.Scene, rdb redis.UniversalClient, opts ...lockrt.Option) *lockrt.Client {
+	return storetest.NewScene(s.T, storeOn(rdb)).Client(opts...)
+}
+
+// proxied returns a client that has already connected and loaded the script.
+func (r rig) proxied(opts ...lockrt.Option) *lockrt.Client {
+	client := clientVia(r.Scene, dial(r.T, &redis.Options{Addr: r.proxy.Addr}), opts...)
+	r.Release(r.Held(client.Lock(r.Ctx, "warm")))
+	return client
+}
+
+func (r rig) do(args ...any) {
+	r.Helper()
+	must(r.T, r.node.Admin.Do(r.Ctx, args...).Err())
+}
+
+func (r rig) lock(key string) redislayout.Lock { return inspect(r.T, r.node.Admin, r.Stored(key)) }
+
+func (r rig) awaitFree(key string) {
+	r.Helper()
+	testserver.Await(r, key+" to be freed", func() bool { return r.lock(key).Left == 0 })
+}
+
+func (r rig) scriptCalls() int {
+	return statistic(r.T, r.node.Admin, "commandstats", `cmdstat_evalsha:calls=(\d+)`)
+}
+
+func (r rig) awaitSubscribers(n int) {
+	r.Helper()
+	testserver.Await(r, "subscriptions", func() bool { return len(r.node.Admin.PubSubChannels(r.Ctx, "*").Val()) == n })
+}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"runtime"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -36,6 +37,8 @@ type lane struct {
 	rdb      *redis.Client
 	replicas replicaCount
 	wake     chan struct{} // one signal for each idle worker that has been called back
+	calm     atomic.Bool   // the next lone op may go as an errand
+	errand   errand
 
 	mu       sync.Mutex // guards the rest
 	pending  [3][]*op   // renewals, then the other ops of holders, then acquires
@@ -49,10 +52,15 @@ func newLane(s *server, rdb *redis.Client) *lane {
 }
 
 func (l *lane) add(o *op) {
+	if o.awaited {
+		if o.awaited = false; l.runErrand(o) {
+			return
+		}
+	}
 	priority := 1
 	if o.kind == renew {
 		priority = 0
-	} else if o.kind.grants() {
+	} else if o.kind.acquires() {
 		priority = 2
 	}
 	l.mu.Lock()

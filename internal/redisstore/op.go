@@ -26,7 +26,7 @@ type claim struct {
 	expiry time.Time
 }
 
-// A kind is what an op does. batch.lua knows the same letters.
+// A kind is what an op does. The script knows the same letters.
 type kind byte
 
 const (
@@ -41,8 +41,10 @@ const (
 	grab     kind = 'g' // an acquire that writes every key and has not queued
 )
 
+func (k kind) acquires() bool { return k == acquire || k == grab }
+
 // grants reports whether success gives the caller a right that replicas must know of.
-func (k kind) grants() bool { return k == renew || k == acquire || k == grab }
+func (k kind) grants() bool { return k == renew || k.acquires() }
 
 // A status is the script's answer to an op.
 type status int64
@@ -65,6 +67,7 @@ type op struct {
 	ticket   int64 // the place in the queues; also a result
 	fence    int64 // for raise, the least that the counter must be; also a result
 	done     chan<- *op
+	awaited  bool // its sender has nothing else to do, and may be made to carry it
 
 	err        error
 	status     status

@@ -5,17 +5,17 @@
 --
 -- An entry names locks that the call did not declare. On Cluster, where that is not allowed,
 -- clients queue for one lock at a time.
-local function newQueues(readers)
+local function newQueues()
   local RESERVATION = '3000' -- milliseconds that a grant waits to be confirmed; also in Go
   local QUEUE_LIFE = '30000' -- milliseconds; longer than any client's patience
   local PASSERS = 64 -- how far down a queue to look for a waiter who can pass
   local CHANNEL = 'lockvet:1:wake:'
-  local READ = string.byte('r')
+  local READ = byte('r')
   local BLOCKED, UNANNOUNCED = 1, 2
 
-  local prefix = string.sub(KEYS[1], 1, -6) .. 'q:'
+  local prefix = base .. 'q:'
+  local clients = base .. 'clients'
   local clustered = string.find(prefix, '{', 1, true)
-  local millis = math.floor(clock() / 1000)
   local values, heads, waiters, living = {}, {}, {}, {} -- what this call has read so far
   local stirred = {} -- locks that may have become available to a waiter
   local queues = {}
@@ -53,7 +53,7 @@ local function newQueues(readers)
   -- so that the end of its connection gives away its death at once.
   local function alive(client)
     if living[client] == nil then
-      local expiry = tonumber(call('ZSCORE', KEYS[2], client)) or 0
+      local expiry = tonumber(call('ZSCORE', clients, client)) or 0
       living[client] = expiry > millis
         and (expiry % 2 == 0 or redis.pcall('PUBSUB', 'NUMSUB', CHANNEL .. client)[2] ~= 0)
     end
@@ -65,9 +65,9 @@ local function newQueues(readers)
     redis.pcall('PUBLISH', CHANNEL .. client, message)
   end
 
-  local function stir(w)
-    for i = 1, #w do
-      stirred[#stirred + 1] = w[i]
+  local function stir(names, from, to)
+    for i = from or 1, to or #names do
+      stirred[#stirred + 1] = names[i]
     end
   end
 
@@ -82,10 +82,14 @@ local function newQueues(readers)
   end
 
   local function register(member, expiry)
-    if call('ZADD', KEYS[2], 'GT', string.format('%d', expiry), member) == 1 then
-      call('ZREMRANGEBYSCORE', KEYS[2], '-inf', string.format('%d', millis))
+    if call('ZADD', clients, 'GT', string.format('%d', expiry), member) == 1 then
+      call('ZREMRANGEBYSCORE', clients, '-inf', string.format('%d', millis))
     end
-    call('PEXPIRE', KEYS[2], QUEUE_LIFE)
+    call('PEXPIRE', clients, QUEUE_LIFE)
+    if not waiting then
+      waiting = true
+      call('SET', KEYS[1], 'w' .. fence, 'KEEPTTL')
+    end
   end
 
   local function enqueue(w, ticket, patience)
@@ -116,7 +120,7 @@ local function newQueues(readers)
   -- open reports whether the present holders of w's i'th lock leave room for w.
   local function open(w, i)
     local held = value(w[i])
-    return not held or held == w.token or (held == READERS and string.byte(w.modes, i) == READ)
+    return not held or held == w.token or (held == READERS and byte(w.modes, i) == READ)
   end
 
   local function allOpen(w)
@@ -162,7 +166,7 @@ local function newQueues(readers)
   local function owns(w)
     for i = 1, #w do
       local held = value(w[i])
-      if held ~= w.token and not (held == READERS and readers.has(w[i], w.token)) then
+      if held ~= w.token and not (held == READERS and isReader(w[i], w.token)) then
         return false
       end
     end
@@ -171,8 +175,8 @@ local function newQueues(readers)
 
   local function take(w, life)
     for i = 1, #w do
-      if string.byte(w.modes, i) == READ then
-        readers.add(w[i], w.token, life, not value(w[i]))
+      if byte(w.modes, i) == READ then
+        addReader(w[i], w.token, life, not value(w[i]))
         values[w[i]] = READERS
       else
         call('SET', w[i], w.token, 'PX', life)
@@ -191,7 +195,7 @@ local function newQueues(readers)
       return false
     end
     take(w, RESERVATION)
-    tell(w.client, string.format('g%d ', fence()) .. w.token)
+    tell(w.client, 'g' .. fence .. ' ' .. w.token)
     dequeue(w)
     return values[name] == READERS
   end
@@ -258,7 +262,7 @@ local function newQueues(readers)
   -- that the asker has. It reports whether there were any.
   local function recall(name)
     local held, any = value(name), false
-    for _, token in ipairs(held == READERS and readers.list(name, PASSERS) or { held or nil }) do
+    for _, token in ipairs(held == READERS and call('ZRANGE', base .. 'r:' .. name, 0, PASSERS) or { held or nil }) do
       local client = string.match(token, '^lv1:([^#]*)#.*%+$')
       if client then
         tell(client, 'y' .. token)
@@ -312,7 +316,7 @@ local function newQueues(readers)
       enqueue(w, ticket, patience)
     elseif not queued then
       -- A request that is sent again keeps the place that it got the first time.
-      ticket = tonumber(call('ZSCORE', prefix .. w[1], w.entry)) or fence() + op
+      ticket = tonumber(call('ZSCORE', prefix .. w[1], w.entry)) or fence + op
       enqueue(w, ticket, patience)
     end
     local status, left = outlook(w)
@@ -337,10 +341,6 @@ local function newQueues(readers)
     stir(w)
   end
 
-  function queues.freed(name)
-    stirred[#stirred + 1] = name
-  end
-
-  queues.settle = settle
+  queues.stir, queues.settle = stir, settle
   return queues
 end

@@ -71,6 +71,10 @@ func (w *waiter) alarm(at time.Time) <-chan time.Time {
 
 // reply waits for the one op that is out. An error ends the request.
 func (w *waiter) reply(ctx context.Context, req *store.Request) (err error) {
+	if len(w.done) > 0 { // after an errand, which needs no timer
+		<-w.done
+		return nil
+	}
 	select {
 	case <-w.done:
 		return nil

@@ -40,6 +40,7 @@ func Run(t *testing.T, store Store) {
 		"FirstComeFirstServed":            firstComeFirstServed,
 		"MultiKeyWaiterIsNotStarved":      multiKeyWaiterIsNotStarved,
 		"HolderPassesAWaiterThatAwaitsIt": holderPassesAWaiterThatAwaitsIt,
+		"HolderPassesAgainstByteOrder":    holderPassesAgainstByteOrder,
 		"ReentryKeepsKeyAndFence":         reentryKeepsKeyAndFence,
 		"ReadersShare":                    readersShare,
 		"ReadersExpireOneByOne":           readersExpireOneByOne,

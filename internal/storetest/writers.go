@@ -2,7 +2,6 @@ package storetest
 
 import (
 	"context"
-	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -201,8 +200,8 @@ func firstComeFirstServed(s *Scene) {
 		waiters = append(waiters, s.Queue(s.Ctx, clients[i%3], "k"))
 	}
 	for i, waiter := range waiters {
-		if !slices.ContainsFunc(waiters[i:], (*Pending).Waiting) {
-			s.Fatal("the waiters did not wait")
+		if !waiter.Waiting() {
+			s.Fatalf("waiter %d returned before its turn", i)
 		}
 		s.Release(holder)
 		s.Taken(clients[0].TryLock(s.Ctx, "k"))
@@ -229,6 +228,24 @@ func holderPassesAWaiterThatAwaitsIt(s *Scene) {
 	s.Release(s.Held(a.Lock(holder.Context(), "stock:1")))
 	s.Release(holder)
 	s.Held(waiter.Result())
+}
+
+// Within a class a holder may ask against the byte order, for a key that a waiter has first.
+func holderPassesAgainstByteOrder(s *Scene) {
+	client := s.Client()
+	holder := s.Held(client.Lock(s.Ctx, "stock:9"))
+	var waiters []*Pending
+	for range 3 {
+		waiters = append(waiters, Start(func() (*lockrt.Lease, error) {
+			return nil, client.Do(s.Ctx, []string{"stock:1", "stock:9"}, func(context.Context) error { return nil })
+		}))
+	}
+	time.Sleep(200 * time.Millisecond)
+	s.Release(s.Held(client.Lock(holder.Context(), "stock:1")))
+	s.Release(holder)
+	for _, waiter := range waiters {
+		s.Want(waiter.Err(), nil)
+	}
 }
 
 func reentryKeepsKeyAndFence(s *Scene) {

@@ -1,0 +1,64 @@
+package redisstore
+
+import (
+	"context"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+)
+
+const (
+	// errandTimeout is about the longest that an errand keeps a caller from its context.
+	errandTimeout = 100 * time.Millisecond
+	// quickTrip is the round trip above which a hand-over to a worker is too small to matter.
+	quickTrip = 2 * time.Millisecond
+)
+
+// An errand is a lone op that its caller takes to a nearby node itself, since handing it
+// to a worker and back costs two thread wake-ups. The caller cannot be interrupted
+// meanwhile, so an errand has a short timeout, after which a worker sends the op again.
+//
+// A lane has one errand at a time, and its parts are reused until half their time is gone.
+type errand struct {
+	rdb     *redis.Client
+	ctx     context.Context // bounds the wait for a connection, and ends go-redis's retries
+	cancel  context.CancelFunc
+	expires time.Time
+}
+
+func (e *errand) prepare(rdb *redis.Client, now time.Time) {
+	if e.expires.Sub(now) > errandTimeout/2 {
+		return
+	}
+	if e.cancel != nil {
+		e.cancel()
+	}
+	e.expires = now.Add(errandTimeout)
+	e.ctx, e.cancel = context.WithDeadline(context.Background(), e.expires)
+	e.rdb = rdb.WithTimeout(errandTimeout)
+}
+
+// runErrand reports whether it has sent o. It does only if the lane is idle, and its
+// last flight was a quick one for a lone op, with no replica to wait for.
+func (l *lane) runErrand(o *op) bool {
+	if !l.calm.Load() {
+		return false
+	}
+	l.mu.Lock()
+	idle := l.working == 0
+	if idle {
+		l.working++
+		l.lastLeft = o.began
+	}
+	l.mu.Unlock()
+	if !idle {
+		return false
+	}
+	l.errand.prepare(l.rdb, time.Now())
+	flight{lane: l, errand: &l.errand}.fly([]*op{o})
+	// Any op that came meanwhile found room for a worker of its own.
+	l.mu.Lock()
+	l.working--
+	l.mu.Unlock()
+	return true
+}

@@ -1,0 +1,169 @@
+-- One call serves a batch of one client's operations, each of which is safe to run twice.
+-- The script is this file, readers.lua, queue.lua and contended.lua, in that order. Most calls
+-- end in this file, which builds no function and hardly a table, because Lua does so every time.
+--
+-- KEYS[1]   the fence counter, after a 'w' while any client may be waiting
+-- KEYS[2..] each operation's locks in turn; on Cluster, then the other keys that serve them
+-- ARGV[1]   the plan: how many operations, how many of them do not acquire, and in two bytes
+--           how many locks those have; then each operation's kind and number of locks
+-- ARGV[2]   the lease, in milliseconds
+-- ARGV[3]   "modes ticket patience;" for each operation
+-- ARGV[4..] each operation's token; for a quorum, then the least uptime and the least fence
+--
+-- The reply is the batch's fence, or 0. If an operation did not succeed, it is a list: the fence,
+-- then for each such operation its index, its status, its ticket, and the milliseconds that its
+-- blocker has left. A quorum's node adds 0, a number that identifies it, 0 and 0.
+
+local call, byte, KEYS, ARGV = redis.call, string.byte, KEYS, ARGV
+
+-- The kinds of operation, which op.go explains: the letters n, r, w, v, y, f and g.
+local RENEW, RELEASE, WITHDRAW, VOID, YIELD, RAISE, GRAB = 110, 114, 119, 118, 121, 102, 103
+local WAITING = 119
+
+local plan, lease = ARGV[1], ARGV[2]
+local operations, holders, high, low = byte(plan, 1, 4)
+local lastHeld = 1 + high * 256 + low
+local leastUptime = ARGV[operations + 4] -- nil unless this node is one of a quorum
+
+local contended = false -- the queues have a say in every operation
+local unfinished = false -- something is left for contended.lua
+local waiting = false
+local fenced = holders < operations
+local found -- the values of KEYS[1..lastHeld], as they were
+
+-- Renew and free write locks. This comes first since Redis allows it when out of memory.
+if holders > 0 then
+  found = call('MGET', unpack(KEYS, 1, lastHeld)) -- unlike GET, it accepts a key of any type
+  waiting = found[1] and byte(found[1]) == WAITING
+  local freed, count, to = {}, 0, 1
+  for op = 1, holders do
+    local kind, locks = byte(plan, 2 * op + 3, 2 * op + 4)
+    local token, from = ARGV[op + 3], to + 1
+    to = to + locks
+    if kind == RAISE then
+      fenced = true
+    elseif kind ~= RENEW and kind ~= RELEASE and kind ~= WITHDRAW then
+      contended = true
+    end
+    for k = from, to do
+      if found[k] ~= token then
+        unfinished = true
+      elseif kind == RENEW then
+        call('PEXPIRE', KEYS[k], lease)
+      elseif kind == RELEASE or kind == WITHDRAW or kind == VOID or kind == YIELD then
+        count = count + 1
+        freed[count] = KEYS[k]
+      end
+    end
+  end
+  if count > 0 then
+    call('DEL', unpack(freed))
+  end
+end
+
+-- The fence is the time in microseconds, or one more than the counter if that is greater.
+-- One is enough for a batch, which grants no lock to two writers. Even a replay writes it,
+-- so that a WAIT after the call has something to wait for.
+local fence, time = 0, nil
+local voided
+if fenced or waiting or contended then
+  time = call('TIME')
+  fence = time[1] .. (#time[2] == 6 and time[2] or string.rep('0', 6 - #time[2]) .. time[2])
+  local last = call('SET', KEYS[1], fence, 'PX', '86400000', 'GET') or ''
+
+  if leastUptime or #last ~= #fence or last >= fence then
+    local base = string.sub(KEYS[1], 1, -6)
+    waiting = byte(last) == WAITING
+    if waiting and not contended then
+      local queues = {}
+      for k = 2, #KEYS do
+        if base ~= 'lockvet:1:' and KEYS[k] == base .. 'clients' then
+          break -- the keys that Cluster makes us declare start here
+        end
+        queues[k - 1] = base .. 'q:' .. KEYS[k]
+      end
+      contended = #queues > 0 and call('EXISTS', unpack(queues)) > 0
+      waiting = contended or call('EXISTS', base .. 'clients') == 1
+    end
+    if waiting and holders < operations then
+      voided = call('ZMSCORE', base .. 'clients', unpack(ARGV, holders + 4, operations + 3))
+    end
+
+    local life = '86400000'
+    last = tonumber(string.match(last, '%d+') or 0)
+    if leastUptime then
+      last = math.max(last, tonumber(ARGV[operations + 5]))
+    end
+    local ahead = last + 1 - fence
+    if ahead > 0 then
+      -- Numbers go through %d because Lua prints large ones with an exponent. The gap keeps
+      -- the last batch's tickets in order, and the counter lasts until the clock catches up.
+      fence = string.format('%d', last + 1 + (ahead > 1000 and 128 or 0))
+      life = string.format('%d', life + math.ceil(ahead / 1000))
+    end
+    if waiting or ahead > 0 then
+      call('SET', KEYS[1], waiting and 'w' .. fence or fence, 'PX', life)
+    end
+  end
+end
+
+local reply = fence
+local young = false -- a node that has restarted may have forgotten votes that still count
+if leastUptime and holders < operations then
+  local info = call('INFO', 'server')
+  local id = string.find(info, 'run_id:', 1, true) + 7
+  local uptime = string.find(info, 'uptime_in_seconds:', id, true)
+  young = tonumber(string.match(info, '%-?%d+', uptime)) < tonumber(leastUptime)
+  reply = { fence, 0, tonumber(string.sub(info, id, id + 6), 16) * 2 ^ 24 + tonumber(string.sub(info, id + 7, id + 12), 16), 0, 0 }
+end
+
+-- Take write locks that nobody holds or waits for. An error, as from a key of another type,
+-- only defers its own operation.
+local deferred -- the acquires that are left, unless all are
+if not contended and not young then
+  local try, to, args = redis.pcall, lastHeld, nil
+  local unit, expiry = 'PX', lease
+  if #KEYS > lastHeld + 2 and fenced then
+    -- Redis would otherwise rewrite each command to this form, for its replicas.
+    unit, expiry = 'PXAT', string.format('%d', time[1] * 1000 + math.floor(time[2] / 1000) + lease)
+  end
+  for op = holders + 1, operations do
+    local kind, locks = byte(plan, 2 * op + 3, 2 * op + 4)
+    local token, from = ARGV[op + 3], to + 1
+    local k = from
+    to = to + locks
+    if kind ~= GRAB or voided and voided[op - holders] then
+      -- It is left for later.
+    elseif locks > 1 and (redis.REDIS_VERSION_NUM or 0) >= 0x080400 then
+      args = args or {}
+      for i = 1, locks do
+        args[2 * i - 1], args[2 * i] = KEYS[from + i - 1], token
+      end
+      local n = 2 * locks
+      args[n + 1], args[n + 2], args[n + 3] = 'NX', unit, expiry
+      if try('MSETEX', locks, unpack(args, 1, n + 3)) == 1 then
+        k = to + 1
+      end
+    else
+      -- With GET, success is a nil, which costs Lua less than an OK.
+      while k <= to and not try('SET', KEYS[k], token, 'NX', unit, expiry, 'GET') do
+        k = k + 1
+      end
+    end
+    if k <= to then
+      if k > from then
+        call('DEL', unpack(KEYS, from, k - 1))
+      end
+      deferred = deferred or {}
+      deferred[op] = true
+    end
+  end
+  if not unfinished and not deferred then
+    return reply
+  end
+end
+
+time = time or call('TIME')
+local millis = time[1] * 1000 + math.floor(time[2] / 1000)
+local base = string.sub(KEYS[1], 1, -6)
+local READERS = 'lv1:readers'
