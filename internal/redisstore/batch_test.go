@@ -55,8 +55,9 @@ func TestBadKeysDoNotHurtTheirBatch(t *testing.T) {
 				}
 			})
 		}
-		r.Want(changed.Release(r.Ctx), lockrt.ErrLost)
+		err := changed.Release(r.Ctx)
 		wg.Wait()
+		r.Want(err, lockrt.ErrLost)
 		if n := r.node.Admin.HLen(r.Ctx, r.Stored("ok:hash")).Val(); n != 1 {
 			t.Error("the hash was overwritten")
 		}

@@ -8,8 +8,10 @@ import (
 )
 
 const (
-	// errandTimeout is about the longest that an errand keeps a caller from its context.
-	errandTimeout = 100 * time.Millisecond
+	// acquireErrandTimeout is about the longest that an errand keeps a caller from its context.
+	acquireErrandTimeout = 100 * time.Millisecond
+	// A release cannot be cancelled, and if it is sent twice it cannot tell that a key was lost.
+	releaseErrandTimeout = 2 * time.Second
 	// quickTrip is the round trip above which a hand-over to a worker is too small to matter.
 	quickTrip = 2 * time.Millisecond
 )
@@ -26,16 +28,20 @@ type errand struct {
 	expires time.Time
 }
 
-func (e *errand) prepare(rdb *redis.Client, now time.Time) {
-	if e.expires.Sub(now) > errandTimeout/2 {
+func (e *errand) prepare(rdb *redis.Client, timeout time.Duration) {
+	now := time.Now()
+	if e.expires.Sub(now) > timeout/2 {
 		return
 	}
 	if e.cancel != nil {
 		e.cancel()
 	}
-	e.expires = now.Add(errandTimeout)
+	e.expires = now.Add(timeout)
 	e.ctx, e.cancel = context.WithDeadline(context.Background(), e.expires)
-	e.rdb = rdb.WithTimeout(errandTimeout)
+	if read := rdb.Options().ReadTimeout; read > 0 {
+		timeout = min(timeout, read)
+	}
+	e.rdb = rdb.WithTimeout(timeout)
 }
 
 // runErrand reports whether it has sent o. It does only if the lane is idle, and its
@@ -54,8 +60,12 @@ func (l *lane) runErrand(o *op) bool {
 	if !idle {
 		return false
 	}
-	l.errand.prepare(l.rdb, time.Now())
-	flight{lane: l, errand: &l.errand}.fly([]*op{o})
+	e, timeout := &l.acquireErrand, acquireErrandTimeout
+	if o.kind == release {
+		e, timeout = &l.releaseErrand, releaseErrandTimeout
+	}
+	e.prepare(l.rdb, timeout)
+	flight{lane: l, errand: e}.fly([]*op{o})
 	// Any op that came meanwhile found room for a worker of its own.
 	l.mu.Lock()
 	l.working--

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -106,7 +107,8 @@ func (c *call) countSends(err error) {
 	ran, unanswered := c.plan.writes, c.plan.writes
 	if err == nil || isRefusal(err) {
 		unanswered--
-		if err != nil && (redis.HasErrorPrefix(err, "NOSCRIPT") || passing(err)) {
+		// An error from inside a script names it; any other kept it from starting.
+		if err != nil && (redis.HasErrorPrefix(err, "NOSCRIPT") || !strings.Contains(err.Error(), "script")) {
 			ran--
 		}
 	}

@@ -38,7 +38,8 @@ type lane struct {
 	replicas replicaCount
 	wake     chan struct{} // one signal for each idle worker that has been called back
 	calm     atomic.Bool   // the next lone op may go as an errand
-	errand   errand
+
+	acquireErrand, releaseErrand errand
 
 	mu       sync.Mutex // guards the rest
 	pending  [3][]*op   // renewals, then the other ops of holders, then acquires
