@@ -60,8 +60,11 @@ type Package struct {
 // Reads reports whether the bodies of a package are read: those of the user,
 // those that are asked for, and dependencies that may wrap a lock or a transaction.
 func Reads(cfg *config.Config, p Package) bool {
-	return p.Own || cfg.Includes(p.Path, p.Std) ||
-		!p.Std && !model.InResourceLibrary(p.Path) && slices.ContainsFunc(p.Imports, model.IsResourceLibrary)
+	hasModels := func(path string) bool {
+		return model.IsResourceLibrary(path) ||
+			slices.ContainsFunc(cfg.Models, func(row model.Row) bool { return strings.HasPrefix(row.Func, model.Name(path)+".") })
+	}
+	return p.Own || cfg.Includes(p.Path, p.Std) || !p.Std && !model.InResourceLibrary(p.Path) && slices.ContainsFunc(p.Imports, hasModels)
 }
 
 func packageOf(pass *analysis.Pass) Package {
@@ -82,7 +85,8 @@ func run(pass *analysis.Pass, source config.Source) (*Result, error) {
 	if len(pass.Files) == 0 {
 		return result, nil
 	}
-	cfg, err := source(filepath.Dir(pass.Fset.Position(pass.Files[0].Package).Filename))
+	dir := filepath.Dir(pass.Fset.Position(pass.Files[0].Package).Filename)
+	cfg, err := source(dir)
 	if err != nil {
 		return nil, err
 	}
@@ -128,7 +132,7 @@ func run(pass *analysis.Pass, source config.Source) (*Result, error) {
 		result.Log, self.head().Seen = unseen(out.Log, known)
 	}
 	exported := known.with(self)
-	result.Graph, result.Cycles = exported.order(self)
+	result.Graph, result.Cycles = exported.order(self, dir)
 	pass.ExportPackageFact(exported)
 	return result, nil
 }

@@ -86,7 +86,7 @@ func (f *fact) union() *order.Graph {
 }
 
 // order returns the graph of a package and its imports, and the cycles that none of its imports has reported.
-func (f *fact) order(self *record) (*order.Graph, []order.Cycle) {
+func (f *fact) order(self *record, dir string) (*order.Graph, []order.Cycle) {
 	if f.graph != nil {
 		return f.graph, nil
 	}
@@ -95,7 +95,7 @@ func (f *fact) order(self *record) (*order.Graph, []order.Cycle) {
 	for _, r := range f.records {
 		blamed = append(blamed, r.head().Blamed...)
 	}
-	cycles := f.graph.CyclesBeyond(blamed)
+	cycles := f.graph.CyclesBeyond(blamed, dir)
 	for _, cycle := range cycles {
 		self.head().Blamed = append(self.head().Blamed, cycle.Blamed())
 	}

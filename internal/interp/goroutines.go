@@ -71,6 +71,9 @@ func (r *run) start(s *state, at site, joiner, payload *value.Value, body func(*
 	inside.within, inside.loop, r.loops = surroundings{goroutine: g}, nil, nil
 	out := body(&state{env: s.env, result: r.Nil}, site{&inside, at.in})
 	for _, end := range out {
+		for _, t := range end.took {
+			t.survives = true
+		}
 		if joiner != nil {
 			r.answer(end, site{&inside, at.in}, meeting{joiner, waitGroup})
 		}

@@ -3,6 +3,7 @@ package interp
 import (
 	"go/token"
 	"slices"
+	"strings"
 
 	"github.com/lockvet/lockvet/internal/flow"
 	"github.com/lockvet/lockvet/internal/model"
@@ -81,7 +82,7 @@ func (r *run) name(s *state, lock lockRef) order.Lock {
 		return order.Lock{ID: key.Template(), Name: key.Template(), Distributed: true}
 	}
 	switch class := classOf(lock.id); {
-	case key != nil && key.Template() != "":
+	case key != nil && key.Template() != "" && strings.HasSuffix(class, "[]"):
 		return keyedClass(class, key)
 	case class != "":
 		return order.Lock{ID: class, Name: flow.Short(class)}

@@ -41,15 +41,35 @@ const farthestClaim = 5
 
 // settleHolds judges the locks that were taken in a frame and are held at its exits.
 func (r *run) settleHolds(f *frame) {
+	// A wrapper that locks on some paths only, and does not say on which, counts its users or knows better.
+	var uneven []*value.Value
+	if len(f.fn.Results) == 0 && soundsLikeAcquire(f.fn) {
+		for _, e := range f.exits {
+			for _, h := range e.holds {
+				if h.releasedIn == 0 && slices.ContainsFunc(f.exits, func(other exit) bool { return r.holding(other.state, h.lockRef) < 0 }) {
+					uneven = append(uneven, h.id)
+				}
+			}
+		}
+	}
+	counted := func(h hold) bool {
+		return !h.isKeyed() && h.loop == nil && !h.try && f.depth > 0 && slices.Contains(uneven, h.id)
+	}
 	var verdicts []func()
 	for i := range f.exits {
 		e := &f.exits[i]
 		e.holds = slices.DeleteFunc(e.holds, func(h hold) bool {
-			return h.since > f.began && (h.leaked > f.depth+2 || h.handMade && h.depth-f.depth >= farthestClaim)
+			handedHere := h.handed != nil && f.depth > 0 && commonDepth(h.site, h.handed.site) >= f.depth
+			return h.since > f.began && (handedHere || counted(h) || h.leaked > f.depth+2 || h.handMade && h.depth-f.depth >= farthestClaim)
 		})
 		if f.depth > 0 && soundsLikeAcquire(f.fn) {
 			// Of the keys that a wrapper takes in a loop of unknown length, the first stands for all.
-			e.holds = slices.DeleteFunc(e.holds, func(h hold) bool { return h.since > f.began && h.uncounted })
+			first := slices.IndexFunc(e.holds, func(h hold) bool { return h.since > f.began })
+			for j := len(e.holds) - 1; j > first && first >= 0; j-- {
+				if e.holds[j].uncounted {
+					e.holds = slices.Delete(e.holds, j, j+1)
+				}
+			}
 		}
 		var results, args []*value.Value
 		for j := range e.holds {
@@ -90,7 +110,7 @@ func (r *run) judgeKeeping(f *frame, e *exit, h *hold, results, args []*value.Va
 	}
 	switch {
 	case h.escape == escapeStored, h.escape == escapeLent && !a.releasedAfterLoan,
-		r.canRelease(results, a), r.returnsOwner(f, e, results, a),
+		r.canRelease(results, a), r.returnsOwner(f, e, results, a), f.fn.Has(flow.Closure) && r.keepsReleaseFunc(f, args, a),
 		!releasedHere && (a.handMade || a.distributed && r.canRelease(args, a) || soundsLikeAcquire(f.fn)),
 		isMain(f.fn):
 		return nil
@@ -163,6 +183,13 @@ func (r *run) canRelease(reached []*value.Value, a *acquisition) bool {
 	return hasFunc && hasLock
 }
 
+// keepsReleaseFunc reports whether a closure has left, in a variable that it captures, a function made here that releases the lock.
+func (r *run) keepsReleaseFunc(f *frame, reached []*value.Value, a *acquisition) bool {
+	return slices.ContainsFunc(reached, func(v *value.Value) bool {
+		return v.Form == value.Closure && r.body(v.Name) != nil && encloses(f.fn, r.body(v.Name))
+	}) && r.canRelease(reached, a)
+}
+
 // isBalanced reports whether a function locks as well as unlocks, and so is no release function for a local lock.
 func (r *run) isBalanced(fn *flow.Func, a *acquisition) bool {
 	if a.distributed {
@@ -221,7 +248,7 @@ func (r *run) toldApart(f *frame, keeping *exit, a *acquisition) bool {
 			return r.isNil(e.state, e.results[i])
 		}
 		mine, known := signal(keeping)
-		if kind != flow.Bool && kind != flow.Error && !kind.Carries() || !known && kind == flow.Error {
+		if kind != flow.Bool && kind != flow.Error && !kind.Carries() || !known && kind == flow.Error || kind == flow.Bool && known && !mine {
 			continue
 		}
 		if !slices.ContainsFunc(f.exits, func(other exit) bool {

@@ -39,7 +39,8 @@ type acquisition struct {
 	goesRoundAt       site
 	managed           bool
 	releasedAfterLoan bool
-	survives          bool
+	// dies and survives say that some path through it panics, and that some path does not.
+	dies, survives bool
 
 	// inside is set if the call is to a balanced function that was not followed, and says what that takes.
 	inside     *Take
@@ -316,6 +317,9 @@ func (r *run) release(s *state, c call, lock lockRef) *acquisition {
 		return a
 	}
 	r.outcome.Did |= flow.Unlocks
+	if !r.tookOnPath(s, lock) && len(r.goroutines) > 0 {
+		r.freedByOthers = addNew(r.freedByOthers, lock.id)
+	}
 	if g := c.within.goroutine; g != nil {
 		lock, taken = r.releaseInherited(s, c, g, lock), false
 	}

@@ -110,6 +110,7 @@ func (r *run) send(s *state, at site, ch, v *value.Value, alone bool) {
 	r.publish(s, v, nil, escapeStored)
 	r.answer(s, at, meeting{ch, waitToReceive})
 	if alone {
+		s.sentAt = r.tick()
 		r.await(s, at, meeting{ch, waitToSend})
 	}
 }

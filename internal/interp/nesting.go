@@ -20,9 +20,13 @@ type nesting struct {
 
 // noteNestings logs each pair of a held key and a key that is about to be taken.
 func (r *run) noteNestings(s *state, taken *acquisition) {
+	// A lock that is only assumed to be the caller's is judged where a caller really holds it.
+	if slices.ContainsFunc(s.borrowed, func(lock lockRef) bool { return lock.id == taken.id }) || r.resumes(s, taken) {
+		return
+	}
 	for i := range s.holds {
 		h := s.holds[i]
-		if !h.inForce() || h.addsNothing() {
+		if !h.inForce() || h.addsNothing() || h.restored && h.depth > 0 {
 			continue
 		}
 		var gates []order.Gate
@@ -58,6 +62,14 @@ func (r *run) noteNestings(s *state, taken *acquisition) {
 	}
 }
 
+// resumes reports whether a function takes back a lock after handing control to
+// another goroutine by a send, which makes the two take turns as coroutines do.
+func (r *run) resumes(s *state, taken *acquisition) bool {
+	return s.sentAt > taken.began && slices.ContainsFunc(r.acquired, func(a *acquisition) bool {
+		return a.id == taken.id && a.releasedAt.frame != nil && a.releasedAt.path == taken.path && a.depth < taken.depth
+	})
+}
+
 func (r *run) logNesting(n nesting, held *acquisition, heldKey heldKey, taken *acquisition, takenKey heldKey) {
 	for _, a := range []*acquisition{held, taken} {
 		if a.id.Variable().Form == value.Param { // which field of its owner it is decides its class
@@ -68,8 +80,9 @@ func (r *run) logNesting(n nesting, held *acquisition, heldKey heldKey, taken *a
 		r.outcome.Did |= flow.Locks
 	}
 	r.atEnd(func() {
-		// TryLock on a held mutex, followed by a panic, asserts that it is held.
-		if n.Relation == observe.Same && taken.try && !taken.distributed && !taken.survives {
+		// A lock that is taken only on the way to a panic is an assertion, or words the message.
+		// One that another goroutine unlocks is a semaphore.
+		if taken.dies && !taken.survives || n.Relation == observe.Same && slices.Contains(r.freedByOthers, taken.id) {
 			return
 		}
 		t := trailTo(taken.site)
@@ -85,7 +98,7 @@ func (r *run) logNesting(n nesting, held *acquisition, heldKey heldKey, taken *a
 		for _, at := range t[depth:] {
 			n.Through = append(n.Through, at.pos())
 		}
-		if !r.root.fn.Has(flow.Test) || n.At.InTest() && !(taken.distributed && n.Relation == observe.Same) {
+		if !r.root.fn.Has(flow.Test) || n.At.InTest() && n.Relation != observe.InputOrdered && !(taken.distributed && n.Relation == observe.Same) {
 			r.nestings = append(r.nestings, n)
 		}
 	}, held, taken)
@@ -97,7 +110,7 @@ func (r *run) relate(s *state, i int, heldKey heldKey, taken *acquisition, taken
 	if held.distributed != taken.distributed {
 		return observe.Different
 	}
-	if taken.inside != nil && heldKey.ID == takenKey.ID {
+	if taken.inside != nil && heldKey.ID == takenKey.ID || heldKey.ID != takenKey.ID && mayBeOneClass(heldKey, takenKey) {
 		return observe.Sibling
 	}
 	inLoop := taken.loop != nil && r.along(held.site) == r.along(taken.site)
@@ -125,6 +138,17 @@ func (r *run) relate(s *state, i int, heldKey heldKey, taken *acquisition, taken
 	}
 	r.outcome.Eager = true
 	return observe.InputOrdered
+}
+
+// mayBeOneClass reports whether two locks are the same field, and it is not known of one in which outer struct it lies.
+func mayBeOneClass(a, b heldKey) bool {
+	leaf := func(v *value.Value) string {
+		for v.Form == value.Field && v.In.Has(flow.Inner) {
+			v = v.A
+		}
+		return v.Name
+	}
+	return !a.Distributed && a.value != b.value && (a.ID == leaf(b.value) || b.ID == leaf(a.value)) && a.ID != "" && b.ID != ""
 }
 
 type orderVerdict uint8

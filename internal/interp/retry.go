@@ -118,7 +118,7 @@ func (r *run) logRetry(a *acquisition, t *retry) {
 		depth--
 	}
 	seen.Place = tries.place(r.owned(tries, depth))
-	if pauses := t.at; pauses.frame != nil && pauses.fn == tries[depth].fn && r.owns(pauses.fn) {
+	if pauses := t.at; pauses.frame != nil && seen.Pace == observe.Fixed && pauses.fn == tries[depth].fn && r.owns(pauses.fn) {
 		seen.Place = observe.Place{At: pauses.pos()}
 	}
 	if !r.root.fn.Has(flow.Test) || seen.At.InTest() {
@@ -169,7 +169,7 @@ func (r *run) noteCounter(s *state, at site, cond *value.Value) {
 func (r *run) goRound(l *loop, states []*state) (retrying bool) {
 	for _, s := range states {
 		for _, t := range s.took {
-			if t.time > l.roundBegan && (t.try || t.distributed) && r.holding(s, t.lockRef) < 0 {
+			if t.survives = true; t.time > l.roundBegan && (t.try || t.distributed) && r.holding(s, t.lockRef) < 0 {
 				r.retryOf(t.acquisition, l.id).periodic = true
 			}
 		}
@@ -203,6 +203,9 @@ func (r *run) leaveRetry(l *loop, s *state) {
 
 // abandon is told of a path that panics or ends the process.
 func (r *run) abandon(s *state) {
+	for _, t := range s.took {
+		t.dies = true
+	}
 	for _, a := range s.attempts {
 		r.retryOf(a.origin, 0).ends = true
 		for _, l := range r.loops {

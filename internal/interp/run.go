@@ -52,6 +52,8 @@ type run struct {
 	retries      map[retryKey]*retry
 	kept         map[keptKey]*leak
 	takes        map[takeKey]Take
+	// freedByOthers are the locks that a goroutine, or the root, releases without having taken them.
+	freedByOthers []*value.Value
 	// comparisons are the conditions tested so far that may put two values in order.
 	comparisons []*value.Value
 	// carried holds the last value put in a context under each key.

@@ -17,6 +17,8 @@ type state struct {
 	result *value.Value
 	// lastBranch is the latest condition tested that is no way out of a loop.
 	lastBranch *flow.Instr
+	// sentAt is the time of the latest send that waited for a receiver.
+	sentAt int32
 	// took lists the locks taken so far on any of the merged paths.
 	took []taking
 	resources
@@ -90,6 +92,9 @@ func (s *state) noteTaking(t taking) {
 	i := slices.IndexFunc(s.took, func(other taking) bool { return other.acquisition == t.acquisition })
 	switch {
 	case i < 0:
+		if len(s.took) >= mostTakings {
+			s.took[0].survives = true
+		}
 		s.took = append(s.took[max(len(s.took)+1-mostTakings, 0):], t)
 	case s.took[i].time < t.time:
 		s.took = slices.Clone(s.took)

@@ -114,9 +114,7 @@ func (r *run) applyTakes(s *state, c call, fn *flow.Func, summary *Summary) {
 		if t.ID != "" && (len(s.holds) > 0 || answers) {
 			a := r.standIn(c.site, t, owner)
 			r.noteNestings(s, a)
-			if answers {
-				s.noteTaking(taking{a, r.tick()})
-			}
+			s.noteTaking(taking{a, r.tick()})
 		}
 		if fresh && (t.ID != "" || t.Param != 0) {
 			if c.depth > 0 {

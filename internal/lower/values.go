@@ -331,7 +331,7 @@ func (t *translator) call(c *ssa.CallCommon, flags flow.Flag) flow.Reg {
 		if pkg == nil || pkg.Path() == "context" || pkg.Path() == "reflect" || model.Observes(pkg.Path()) {
 			in.Flags |= flow.Quiet
 		}
-		if declared := packageOf(c.Value.Type()); declared != nil && !t.isRead(declared) {
+		if declared := packageOf(c.Value.Type()); declared != nil && (!t.isRead(declared) || model.DeclaresCommonInterfaces(declared.Path())) {
 			in.Flags |= flow.Foreign
 		}
 		args = append([]flow.Reg{t.reg(c.Value)}, args...)

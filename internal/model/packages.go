@@ -120,3 +120,8 @@ func IsHandle(typeName string) bool {
 		"Options", "Pool", "RedisLock", "Redsync", "Script", "Session", "SetArgs", "Stmt", "Tx",
 	}, name)
 }
+
+// DeclaresCommonInterfaces reports whether types everywhere implement the interfaces of a package.
+func DeclaresCommonInterfaces(path string) bool {
+	return under(path, []string{"io", "fmt", "net", "sort", "hash", "encoding", "sync", "log", "container", "database/sql/driver", "crypto"})
+}

@@ -3,6 +3,7 @@ package order
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -19,11 +20,12 @@ const longestCycle = 32
 const searchSteps = 20_000
 
 // Cycles returns the rings of the graph, shortest first. No two blame one edge, and none needs an edge that another blames.
-func (g *Graph) Cycles() []Cycle { return g.CyclesBeyond(nil) }
+func (g *Graph) Cycles() []Cycle { return g.CyclesBeyond(nil, "") }
 
 // CyclesBeyond is [Graph.Cycles] for a graph in which the given edges have been blamed already.
-func (g *Graph) CyclesBeyond(blamed [][2]string) []Cycle {
-	s := &search{Graph: g, out: map[string][]*Edge{}, blamed: map[[2]string]bool{}}
+// Other things being equal, it blames a line in the directory near.
+func (g *Graph) CyclesBeyond(blamed [][2]string, near string) []Cycle {
+	s := &search{Graph: g, near: near, out: map[string][]*Edge{}, blamed: map[[2]string]bool{}}
 	for _, ends := range blamed {
 		s.blamed[ends] = true
 	}
@@ -50,6 +52,7 @@ type search struct {
 	*Graph
 	out    map[string][]*Edge
 	blamed map[[2]string]bool
+	near   string
 	ring   []step
 	steps  int
 }
@@ -119,9 +122,9 @@ func (s *search) extend(edge *Edge, left int) bool {
 }
 
 // blocks reports whether the goroutine at waiter can be held up by the one at holder.
-// Two readers can, if a writer may queue between them.
+// Two readers can, if a writer may queue between them; in a longer ring that asks too much of chance.
 func (s *search) blocks(waiter, holder step) bool {
-	return !waiter.ToShared || !holder.FromShared || s.IsWritten(waiter.To.ID)
+	return !waiter.ToShared || !holder.FromShared || s.IsWritten(waiter.To.ID) && waiter.From.ID == holder.To.ID
 }
 
 // excludes reports whether two witnesses hold a common lock, so that they cannot run at once.
@@ -136,10 +139,16 @@ func (a step) excludes(b step) bool {
 	})
 }
 
-// blame turns the ring so that it starts with the edge that is rarest, or else latest, and takes that edge out of the search.
+// blame turns the ring so that it starts with the edge that the rest of the graph supports least, or else the latest, and takes that edge out of the search.
 func (s *search) blame() Cycle {
+	distance := func(st step) int {
+		if filepath.Dir(st.At.File) == s.near {
+			return 0
+		}
+		return 1
+	}
 	odd := slices.MinFunc(s.ring, func(a, b step) int {
-		return cmp.Or(len(a.Witnesses)-len(b.Witnesses), b.At.Compare(a.At))
+		return cmp.Or(s.support(a.Edge)-s.support(b.Edge), len(a.Witnesses)-len(b.Witnesses), distance(a)-distance(b), b.At.Compare(a.At))
 	})
 	first := slices.IndexFunc(s.ring, func(st step) bool { return st.Edge == odd.Edge })
 	var cycle Cycle
@@ -148,6 +157,17 @@ func (s *search) blame() Cycle {
 	}
 	s.out[odd.From.ID] = slices.DeleteFunc(s.out[odd.From.ID], func(e *Edge) bool { return e == odd.Edge })
 	return cycle
+}
+
+// support counts the detours of two edges that lead the same way as an edge.
+// Were the edge blamed, each would leave a longer ring to report.
+func (s *search) support(edge *Edge) (detours int) {
+	for _, first := range s.out[edge.From.ID] {
+		if slices.ContainsFunc(s.out[first.To.ID], func(second *Edge) bool { return second.To.ID == edge.To.ID }) {
+			detours++
+		}
+	}
+	return detours
 }
 
 // Blamed identifies the edge to blame.

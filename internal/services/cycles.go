@@ -34,7 +34,7 @@ func Cycles(all []Service) []finding.Finding {
 		}
 	}
 	var findings []finding.Finding
-	for _, cycle := range order.Merge(graphs...).CyclesBeyond(blamed) {
+	for _, cycle := range order.Merge(graphs...).CyclesBeyond(blamed, "") {
 		findings = append(findings, describe(cycle, shared))
 	}
 	return findings

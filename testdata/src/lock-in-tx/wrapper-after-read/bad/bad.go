@@ -1,0 +1,42 @@
+// Package bad shows a lock wrapper in another package called between a transaction's read and its
+// commit.
+package bad
+
+import (
+	"context"
+	"errors"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"example.com/fixtures/lock-in-tx/wrapper-after-read/bad/gate"
+)
+
+type Rooms struct {
+	pool *pgxpool.Pool
+	gate *gate.Gate
+}
+
+func (r *Rooms) Book(ctx context.Context, room, guest string) error {
+	tx, err := r.pool.BeginTx(ctx, pgx.TxOptions{IsoLevel: pgx.RepeatableRead})
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback(ctx)
+	var free bool
+	if err := tx.QueryRow(ctx, "SELECT guest IS NULL FROM rooms WHERE id = $1", room).Scan(&free); err != nil {
+		return err
+	}
+	if !free {
+		return errors.New("room is taken")
+	}
+	leave, err := r.gate.Enter(ctx, room) // BUG: waits on an old snapshot // want `^room:\* locked while a transaction is open.*\(lock-in-tx\)$`
+	if err != nil {
+		return err
+	}
+	defer leave()
+	if _, err := tx.Exec(ctx, "UPDATE rooms SET guest = $1 WHERE id = $2", guest, room); err != nil {
+		return err
+	}
+	return tx.Commit(ctx)
+}

@@ -1,0 +1,28 @@
+// Package good shows a try-lock method value handed to another package's backoff loop.
+package good
+
+import (
+	"context"
+
+	"github.com/go-redsync/redsync/v4"
+
+	"example.com/fixtures/spin/retry-package/good/retry"
+)
+
+type Quotas interface {
+	Consume(ctx context.Context, tenant string) error
+}
+
+type Meter struct {
+	rs     *redsync.Redsync
+	quotas Quotas
+}
+
+func (m *Meter) Charge(ctx context.Context, tenant string) error {
+	mu := m.rs.NewMutex("quota:" + tenant)
+	if err := retry.Until(ctx, mu.TryLockContext); err != nil {
+		return err
+	}
+	defer mu.UnlockContext(ctx)
+	return m.quotas.Consume(ctx, tenant)
+}
