@@ -40,7 +40,7 @@ func ParseEmbedded(name, dir string, text []byte) (*Config, error) {
 func parse(file, dir string, text []byte, origin func(*yaml.Node) string) (*Config, error) {
 	root, err := soleDocument(text)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", file, err)
+		return nil, fmt.Errorf("%s: %w%s", file, err, syntaxHint(text))
 	}
 	p := &parser{reader{origin: origin}, Default()}
 	p.File, p.Dir, p.Text = file, dir, text

@@ -113,7 +113,9 @@ func TestErrorsNameTheLineAndTheCause(t *testing.T) {
 		"functions:\n  - {func: a.B, does: commit, key: 0}": `f:2: "key", "try", "shared" and "local" are only for`,
 		"max-keys: 3\n---\nmax-keys: 4":                     `f: line 2: a second document`,
 		"max-keys 3":                                        `f:1: want lines of the form "key: value"`,
-		"order:\n\t- a":                                     `f: yaml: line 2`,
+		"order:\n\t- a":                                     `line 2 is indented with a tab`,
+		"order:\u00a0a\nmax-keys: 3":                        `line 1 has a no-break space`,
+		"exclude:\n  - **/*_mock.go":                        `line 2 has a value that starts with *`,
 	} {
 		if _, err := Parse("f", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.60q: got %v, want %s", text, err, want)

@@ -1,9 +1,11 @@
 package config
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -113,4 +115,22 @@ func (r *reader) boolean(node *yaml.Node) bool {
 		r.fail(node, fmt.Sprintf("want true or false, not %.200q", node.Value))
 	}
 	return false
+}
+
+// slips are the usual causes of a syntax error, none of which the YAML library names.
+var slips = []struct{ pattern, cause string }{
+	{`(?m)^ *\t`, "is indented with a tab; use spaces"},
+	{`(?m)^[^#\n]*\x{a0}`, "has a no-break space; use a plain one"},
+	{"(?m)^```", "is a Markdown fence; remove it"},
+	{`(?m)^[^#\n]*([-:,] +|\[)\*`, "has a value that starts with *; put it in quotes"},
+}
+
+// syntaxHint returns words to add to the syntax error in text, if one of the slips is there.
+func syntaxHint(text []byte) string {
+	for _, slip := range slips {
+		if at := regexp.MustCompile(slip.pattern).FindIndex(text); at != nil {
+			return fmt.Sprintf(" (line %d %s)", 1+bytes.Count(text[:at[0]], []byte("\n")), slip.cause)
+		}
+	}
+	return ""
 }
