@@ -2,6 +2,7 @@ package drawing
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -23,7 +24,7 @@ func clip(name string) string {
 
 func (d *Drawing) mermaid() string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "---\ntitle: %q\n---\nflowchart LR\n", d.caption())
+	fmt.Fprintf(&b, "---\ntitle: %q\n---\nflowchart TB\n", d.caption())
 	for _, i := range d.shown() {
 		shape := `    n%d["%s"]`
 		if d.locks[i].Distributed {
@@ -46,13 +47,18 @@ func (d *Drawing) mermaid() string {
 	return b.String()
 }
 
-// mermaidText writes as a character code whatever Mermaid could take for its own syntax, for Markdown or for HTML.
+// plainName matches the usual names and places, such as stock:* and cart.go:12, which Mermaid shows as they are.
+var plainName = regexp.MustCompile(`^\pL[\pL\d]*([./:_-][\pL\d]+)*([./:-]\*)?$`)
+
+// mermaidText writes as character codes whatever Mermaid could take for its own syntax, an icon, a link, Markdown or HTML.
 func mermaidText(text string) string {
+	text = clip(text)
+	if plainName.MatchString(text) && !strings.Contains(text, ":fa-") && !strings.Contains(text, "www.") {
+		return text
+	}
 	var b strings.Builder
-	runes := []rune(clip(text))
-	for i, r := range runes {
-		inWord := i > 0 && unicode.IsLetter(runes[i-1]) && i+1 < len(runes) && (unicode.IsLetter(runes[i+1]) || unicode.IsDigit(runes[i+1]))
-		if unicode.IsLetter(r) || unicode.IsDigit(r) || inWord && strings.ContainsRune("./ _", r) {
+	for _, r := range text {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
 			b.WriteRune(r)
 		} else {
 			fmt.Fprintf(&b, "#%d;", r)
@@ -66,7 +72,7 @@ var dotEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;")
 func (d *Drawing) dot() string {
 	var b strings.Builder
 	b.WriteString("digraph locks {\n")
-	fmt.Fprintf(&b, "    graph [rankdir=LR, fontname=Helvetica, fontsize=11, label=%q];\n", d.caption())
+	fmt.Fprintf(&b, "    graph [rankdir=TB, fontname=Helvetica, fontsize=11, label=%q];\n", d.caption())
 	b.WriteString("    node [shape=box, fontname=Helvetica, fontsize=12];\n")
 	b.WriteString("    edge [fontname=Helvetica, fontsize=10, color=\"#6e7781\"];\n")
 	for _, i := range d.shown() {

@@ -1,6 +1,7 @@
 package services
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"path"
@@ -100,7 +101,7 @@ func Import(file string) (Service, error) {
 }
 
 func (l lock) lock() order.Lock {
-	return order.Lock{ID: l.ID, Name: l.Name, Distributed: l.Distributed}
+	return order.Lock{ID: l.ID, Name: cmp.Or(l.Name, l.ID), Distributed: l.Distributed}
 }
 
 // pos keeps the name relative. Only absolute names are ever opened, so a graph cannot make a report quote a file.
