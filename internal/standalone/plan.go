@@ -54,7 +54,9 @@ func list(opts Options) (*plan, error) {
 	roots, err := packages.Load(&packages.Config{
 		Mode: packages.NeedName | packages.NeedFiles | packages.NeedCompiledGoFiles | packages.NeedImports | packages.NeedDeps |
 			packages.NeedExportFile | packages.NeedModule | packages.NeedForTest | packages.NeedTypesSizes,
-		Tests:      opts.Tests,
+		Tests: opts.Tests,
+		// The go command otherwise spends a quarter of its time collecting garbage. The user's own setting comes later, and wins.
+		Env:        append([]string{"GOGC=400"}, os.Environ()...),
 		BuildFlags: buildFlags(opts),
 	}, patterns...)
 	if err != nil {

@@ -7,6 +7,7 @@ package standalone
 import (
 	"path"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/lockvet/lockvet/internal/config"
@@ -39,8 +40,15 @@ type Result struct {
 	importPaths map[string]string // by directory
 }
 
+// ballastSize is memory that is never touched, but that the collector counts as live. It spares a small
+// program most collections and, unlike a higher GOGC, adds only a constant to the peak of a large one.
+const ballastSize = 96 << 20
+
 // Run analyses the packages. Its error means that it could not start.
 func Run(opts Options) (*Result, error) {
+	ballast := make([]byte, ballastSize)
+	defer runtime.KeepAlive(ballast)
+
 	p, err := list(opts)
 	if err != nil {
 		return nil, err

@@ -47,21 +47,13 @@ type Package struct {
 
 // Check parses and type-checks a package. With an error it still returns the types that it could make out.
 func Check(fset *token.FileSet, src Source) (*Package, error) {
-	p := &Package{source: src, fset: fset, info: &types.Info{
-		Types:        map[ast.Expr]types.TypeAndValue{},
-		Defs:         map[*ast.Ident]types.Object{},
-		Uses:         map[*ast.Ident]types.Object{},
-		Implicits:    map[ast.Node]types.Object{},
-		Instances:    map[*ast.Ident]types.Instance{},
-		Scopes:       map[ast.Node]*types.Scope{},
-		Selections:   map[*ast.SelectorExpr]*types.Selection{},
-		FileVersions: map[*ast.File]string{},
-	}}
+	p := &Package{source: src, fset: fset}
+	size := 0
 	var syntaxErrors, typeErrors []error
 	for _, name := range src.Files {
 		file, err := parser.ParseFile(fset, name, nil, parser.ParseComments|parser.SkipObjectResolution)
 		if file != nil {
-			p.files = append(p.files, file)
+			p.files, size = append(p.files, file), size+int(file.FileEnd-file.FileStart)
 		}
 		if list, ok := errors.AsType[scanner.ErrorList](err); ok {
 			err = list[0]
@@ -70,6 +62,7 @@ func Check(fset *token.FileSet, src Source) (*Package, error) {
 			syntaxErrors = append(syntaxErrors, err)
 		}
 	}
+	p.info = newInfo(size)
 	checker := types.Config{
 		Importer:  src.Import,
 		Sizes:     src.Sizes,
@@ -82,4 +75,18 @@ func Check(fset *token.FileSet, src Source) (*Package, error) {
 		errs = typeErrors
 	}
 	return p, errors.Join(errs[:min(len(errs), maxErrors)]...)
+}
+
+// newInfo returns maps with room for about size bytes of source, since growing them is a good part of type-checking.
+func newInfo(size int) *types.Info {
+	return &types.Info{
+		Types:        make(map[ast.Expr]types.TypeAndValue, size/14),
+		Defs:         make(map[*ast.Ident]types.Object, size/150),
+		Uses:         make(map[*ast.Ident]types.Object, size/22),
+		Implicits:    map[ast.Node]types.Object{},
+		Instances:    map[*ast.Ident]types.Instance{},
+		Scopes:       map[ast.Node]*types.Scope{},
+		Selections:   make(map[*ast.SelectorExpr]*types.Selection, size/120),
+		FileVersions: map[*ast.File]string{},
+	}
 }
