@@ -131,7 +131,8 @@ func (a *attempt) canConfirmLater(c *claim, first, latest *op) bool {
 }
 
 func (a *attempt) ask(c *claim, k kind, ticket int64, wait bool) *op {
-	o := &op{kind: k, claim: c, server: a.server, began: time.Now(), ticket: ticket, done: a.waiter.done, awaited: true}
+	o := a.waiter.newOp()
+	*o = op{kind: k, claim: c, server: a.server, began: time.Now(), ticket: ticket, done: a.waiter.done, awaited: true}
 	if wait {
 		o.patience = a.server.patience()
 	}

@@ -35,7 +35,7 @@ for op = 1, holders do
   end
   if contended and kind ~= RENEW and kind ~= RAISE then
     if kind == RELEASE then
-      queues.stir(KEYS, from, to)
+      queues.released(token, from, to)
     elseif kind == YIELD then
       queues.rejoin(op, from, to)
     else

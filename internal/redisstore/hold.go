@@ -52,7 +52,10 @@ func (h *hold) apply(k kind, began time.Time) (err error) {
 		done = make(chan *op, len(h.claims))
 	}
 	for i := len(h.claims) - 1; i >= 0; i-- {
-		(&op{kind: k, claim: h.claims[i], server: h.server, began: began, done: done, awaited: k == release && len(h.claims) == 1}).send()
+		o := w.newOp()
+		*o = op{kind: k, claim: h.claims[i], server: h.server, began: began, done: done}
+		o.awaited = k == release && len(h.claims) == 1
+		o.send()
 	}
 	var timeout <-chan time.Time
 	if len(done) < len(h.claims) {

@@ -23,6 +23,9 @@ const (
 	maxStalledFlights = 8
 	stall             = 100 * time.Millisecond
 
+	maxBacklog    = 1024
+	maxBacklogAge = time.Second
+
 	// linger is how long an idle worker stays, since a new one would have to grow its stack.
 	linger = time.Second
 )
@@ -65,6 +68,12 @@ func (l *lane) add(o *op) {
 		priority = 2
 	}
 	l.mu.Lock()
+	if l.hopelessLocked(l.pending[priority], o.began) {
+		l.mu.Unlock()
+		o.err = store.Unavailable(errNotSent)
+		o.finish()
+		return
+	}
 	l.pending[priority] = append(l.pending[priority], o)
 	if l.working >= maxFlights && (l.working >= maxStalledFlights || o.began.Sub(l.lastLeft) < stall) {
 		l.mu.Unlock()
@@ -82,6 +91,12 @@ func (l *lane) add(o *op) {
 	} else {
 		go l.work()
 	}
+}
+
+// hopelessLocked reports whether a quorum's node is too far behind to be given more.
+// Callers go on without it, so nothing else would bound its backlog.
+func (l *lane) hopelessLocked(queue []*op, now time.Time) bool {
+	return l.server.leastUptime > 0 && len(queue) >= maxBacklog && now.Sub(queue[0].began) > maxBacklogAge
 }
 
 func (l *lane) work() {

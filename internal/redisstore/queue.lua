@@ -8,42 +8,49 @@
 local function newQueues()
   local RESERVATION = '3000' -- milliseconds that a grant waits to be confirmed; also in Go
   local QUEUE_LIFE = '30000' -- milliseconds; longer than any client's patience
-  local PASSERS = 64 -- how far down a queue to look for a waiter who can pass
+  local PASSERS = '64' -- how far down a queue to look for a waiter who can pass
   local CHANNEL = 'lockvet:1:wake:'
   local READ = byte('r')
   local BLOCKED, UNANNOUNCED = 1, 2
 
+  local find, match, sub = string.find, string.match, string.sub
   local prefix = base .. 'q:'
   local clients = base .. 'clients'
-  local clustered = string.find(prefix, '{', 1, true)
+  local clustered = find(prefix, '{', 1, true)
   local values, heads, waiters, living = {}, {}, {}, {} -- what this call has read so far
   local stirred = {} -- locks that may have become available to a waiter
-  local queues = {}
+  local scratch, queues = {}, {}
 
   -- value returns false for a free lock. A key of another type counts as held.
   local function value(name)
-    local found = values[name]
-    if found == nil then
-      found = redis.pcall('GET', name)
-      if type(found) == 'table' then
-        found = ''
+    local held = values[name]
+    if held == nil then
+      held = redis.pcall('GET', name)
+      if type(held) == 'table' then
+        held = ''
       end
-      values[name] = found
+      values[name] = held
     end
-    return found
+    return held
   end
 
-  -- parse returns a waiter, whose array part is its locks.
-  local function parse(entry)
+  -- parse returns a waiter, whose array part is its locks. If it is only wanted as a passer,
+  -- parse gives up at the first lock that a writer has, as it does for most entries.
+  local function parse(entry, passer)
     local w = waiters[entry]
     if not w then
-      local token, client, nesting, modes, at = string.match(entry, '^(lv1:([^#]*)#[^ ]*) (.)(%a+) ()')
-      w = { entry = entry, token = token, client = client, nesting = nesting, modes = modes }
-      for i = 1, #modes do
-        local length, from = string.match(entry, '^(%d+):()', at)
-        at = from + length
-        w[i] = string.sub(entry, from, at - 1)
+      local at, n = find(entry, ' ', find(entry, ' ', 1, true) + 1, true) + 1, 0
+      while at <= #entry do
+        local length, from = match(entry, '^(%d+):()', at)
+        at, n = from + length, n + 1
+        scratch[n] = sub(entry, from, at - 1)
+        local held = passer and value(scratch[n])
+        if held and held ~= READERS then
+          return nil
+        end
       end
+      local token, client, nesting, modes = match(entry, '^(lv1:([^#]*)#[^ ]*) (.)(%a+)')
+      w = { entry = entry, token = token, client = client, nesting = nesting, modes = modes, unpack(scratch, 1, n) }
       waiters[entry] = w
     end
     return w
@@ -65,9 +72,9 @@ local function newQueues()
     redis.pcall('PUBLISH', CHANNEL .. client, message)
   end
 
-  local function stir(names, from, to)
-    for i = from or 1, to or #names do
-      stirred[#stirred + 1] = names[i]
+  local function stir(w)
+    for i = 1, #w do
+      stirred[#stirred + 1] = w[i]
     end
   end
 
@@ -216,16 +223,14 @@ local function newQueues()
       return
     end
     local kept = keeps(first, name, 'f')
-    for _, entry in ipairs(call('ZRANGE', prefix .. name, 1, PASSERS)) do
-      if not kept or string.find(entry, '^[^ ]* [nx]') then
-        local w = parse(entry)
-        if eligible(w) and alive(w.client) then
-          if not offer(w, name) then
-            return
-          end
-        elseif #w == 1 and not open(w, 1) then
-          return -- a writer whom only readers hold up is not passed by more of them
+    for _, entry in ipairs(call('ZRANGE', prefix .. name, '1', PASSERS)) do
+      local w = (not kept or find(entry, '^[^ ]* [nx]')) and parse(entry, true)
+      if w and eligible(w) and alive(w.client) then
+        if not offer(w, name) then
+          return
         end
+      elseif w and #w == 1 and not open(w, 1) then
+        return -- a writer whom only readers hold up is not passed by more of them
       end
     end
   end
@@ -250,7 +255,7 @@ local function newQueues()
         details[#details + 1] = detail
       end
     end
-    local modes, ticket, patience = string.match(details[op], '(%a+) (%d+) (%d+)')
+    local modes, ticket, patience = match(details[op], '(%a+) (%d+) (%d+)')
     local entry = ARGV[op + 3] .. ' ' .. modes .. ' '
     for k = from, to do
       entry = entry .. #KEYS[k] .. ':' .. KEYS[k]
@@ -262,8 +267,8 @@ local function newQueues()
   -- that the asker has. It reports whether there were any.
   local function recall(name)
     local held, any = value(name), false
-    for _, token in ipairs(held == READERS and call('ZRANGE', base .. 'r:' .. name, 0, PASSERS) or { held or nil }) do
-      local client = string.match(token, '^lv1:([^#]*)#.*%+$')
+    for _, token in ipairs(held == READERS and call('ZRANGE', base .. 'r:' .. name, '0', PASSERS) or { held or nil }) do
+      local client = match(token, '^lv1:([^#]*)#.*%+$')
       if client then
         tell(client, 'y' .. token)
         any = true
@@ -277,7 +282,7 @@ local function newQueues()
   local function outlook(w)
     for i = 1, #w do
       if not open(w, i) and call('ZRANK', prefix .. w[i], w.entry) == 0 then
-        local ours = string.sub(value(w[i]), 1, 4) == 'lv1:'
+        local ours = sub(value(w[i]), 1, 4) == 'lv1:'
         return ours and BLOCKED or UNANNOUNCED, call('PTTL', w[i]) + 1
       end
     end
@@ -341,6 +346,16 @@ local function newQueues()
     stir(w)
   end
 
-  queues.stir, queues.settle = stir, settle
+  -- released notes an operation's locks, of which it has freed those that had its token.
+  function queues.released(token, from, to)
+    for k = from, to do
+      if found[k] == token then
+        values[KEYS[k]] = false
+      end
+      stirred[#stirred + 1] = KEYS[k]
+    end
+  end
+
+  queues.settle = settle
   return queues
 end

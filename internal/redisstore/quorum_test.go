@@ -14,7 +14,7 @@ import (
 	lockrt "github.com/lockvet/lockvet/runtime"
 )
 
-// A panel is three voting nodes, each behind a proxy.
+// A panel is three voting nodes, each behind a proxy. Its methods are about the key "k".
 type panel struct {
 	*storetest.Scene
 	nodes   []*testserver.Redis
@@ -36,16 +36,16 @@ func startPanel(t *testing.T) panel {
 	return p
 }
 
-func (p panel) has(node int, key string) bool {
-	return len(inspect(p.T, p.nodes[node].Admin, p.Stored(key)).Holders) > 0
+func (p panel) has(node int) bool {
+	return len(inspect(p.T, p.nodes[node].Admin, p.Stored("k")).Holders) > 0
 }
 
-func (p panel) occupy(node int, key string) {
-	must(p.T, p.nodes[node].Admin.Set(p.Ctx, p.Stored(key), "theirs", time.Hour).Err())
+func (p panel) occupy(node int) {
+	must(p.T, p.nodes[node].Admin.Set(p.Ctx, p.Stored("k"), "theirs", time.Hour).Err())
 }
 
-func (p panel) vacate(node int, key string) {
-	must(p.T, p.nodes[node].Admin.Del(p.Ctx, p.Stored(key)).Err())
+func (p panel) vacate(node int) {
+	must(p.T, p.nodes[node].Admin.Del(p.Ctx, p.Stored("k")).Err())
 }
 
 func TestQuorumRefusesBadNodesAndLeases(t *testing.T) {
@@ -60,7 +60,7 @@ func TestQuorumRefusesBadNodesAndLeases(t *testing.T) {
 	p.Want(err, lockrt.ErrInvalid)
 
 	// One node under two addresses must not outvote another.
-	p.occupy(1, "k")
+	p.occupy(1)
 	alias := dial(t, &redis.Options{Addr: p.proxies[0].Addr})
 	_, err = storetest.NewScene(t, quorumOn([]*redis.Client{a, b, alias})).Client().TryLock(p.Ctx, "k")
 	p.Want(err, lockrt.ErrInvalid)
@@ -68,15 +68,15 @@ func TestQuorumRefusesBadNodesAndLeases(t *testing.T) {
 
 func TestMinorityIsUndone(t *testing.T) {
 	p := startPanel(t)
-	p.occupy(0, "k")
-	p.occupy(1, "k")
+	p.occupy(0)
+	p.occupy(1)
 	client := p.Client()
 	p.Taken(client.TryLock(p.Ctx, "k"))
-	if p.has(2, "k") {
+	if p.has(2) {
 		t.Error("a failed try kept its vote")
 	}
 	waiter := p.Queue(p.Ctx, client, "k")
-	p.vacate(1, "k")
+	p.vacate(1)
 	p.Held(waiter.Result())
 }
 
@@ -85,7 +85,7 @@ func TestQuorumWorksWithoutOneNodeAndNotWithoutTwo(t *testing.T) {
 	client := p.Client(lockrt.WithNodeTimeout(500 * time.Millisecond))
 	holder := p.Held(client.Lock(p.Ctx, "k"))
 	waiter := p.Queue(p.Ctx, client, "k")
-	testserver.Await(t, "every vote", func() bool { return p.has(0, "k") && p.has(1, "k") && p.has(2, "k") })
+	testserver.Await(t, "every vote", func() bool { return p.has(0) && p.has(1) && p.has(2) })
 
 	p.proxies[0].DropReplies(true)
 	time.Sleep(storetest.Lease)
@@ -122,9 +122,9 @@ func TestQuorumFencesRiseWhenMajoritiesDiffer(t *testing.T) {
 
 func TestRestartedNodeAbstainsForALease(t *testing.T) {
 	p := startPanel(t)
-	p.occupy(2, "k")
+	p.occupy(2)
 	holder := p.Held(p.Client(lockrt.WithFixedLease(storetest.Lease)).Lock(p.Ctx, "k"))
-	p.vacate(2, "k")
+	p.vacate(2)
 	p.nodes[1].RestartEmpty()
 	// Two nodes now know nothing of the holder.
 	p.Held(p.Client().Lock(p.Ctx, "k"))
@@ -143,10 +143,10 @@ func TestNewQuorumSaysWhyItCannotVote(t *testing.T) {
 
 func TestLongHoldWinsBackAMissingVote(t *testing.T) {
 	p := startPanel(t)
-	p.occupy(2, "k")
+	p.occupy(2)
 	lease := p.Held(p.Client().Lock(p.Ctx, "k"))
-	p.vacate(2, "k")
-	testserver.Await(t, "the third vote", func() bool { return p.has(2, "k") })
+	p.vacate(2)
+	testserver.Await(t, "the third vote", func() bool { return p.has(2) })
 	p.proxies[0].Partition()
 	time.Sleep(storetest.Lease)
 	p.Release(lease)
@@ -187,17 +187,17 @@ func TestLateYieldCannotUndoALaterVote(t *testing.T) {
 	p := startPanel(t)
 	client := p.Client(lockrt.WithFixedLease(storetest.Lease))
 	p.Free(client, "warm")
-	p.occupy(0, "k")
-	p.occupy(1, "k")
+	p.occupy(0)
+	p.occupy(1)
 	deliver := make(chan struct{})
 	p.proxies[2].DeliverLate("y\x01\r\n", deliver) // the end of a plan that yields one key
 	waiter := p.Queue(p.Ctx, client, "k")
 	time.Sleep(300 * time.Millisecond)
-	p.vacate(1, "k")
+	p.vacate(1)
 	lease := p.Held(waiter.Result())
 	close(deliver)
 	time.Sleep(300 * time.Millisecond)
-	if !p.has(2, "k") && lease.Context().Err() == nil {
+	if !p.has(2) && lease.Context().Err() == nil {
 		t.Error("the holder is left with one vote")
 	}
 }

@@ -29,6 +29,7 @@ var errNoReply = errors.New("no reply from Redis")
 // A waiter is what a goroutine needs to wait for ops and for messages.
 type waiter struct {
 	done     chan *op
+	spare    *op // for the first op, which is most often the only one
 	wake     chan struct{}
 	timer    *time.Timer
 	recalled atomic.Bool // somebody needs one of the parts that it holds
@@ -40,7 +41,7 @@ type waiter struct {
 var waiters = sync.Pool{New: func() any {
 	timer := time.NewTimer(time.Hour)
 	timer.Stop()
-	return &waiter{done: make(chan *op, 1), wake: make(chan struct{}, 1), timer: timer}
+	return &waiter{done: make(chan *op, 1), spare: new(op), wake: make(chan struct{}, 1), timer: timer}
 }}
 
 func newWaiter() *waiter { return waiters.Get().(*waiter) }
@@ -55,7 +56,7 @@ func (w *waiter) free() {
 	case <-w.wake:
 	default:
 	}
-	w.mail, w.polls = nil, 0
+	w.mail, w.polls, *w.spare = nil, 0, op{}
 	w.recalled.Store(false)
 	waiters.Put(w)
 }
@@ -89,8 +90,16 @@ func (w *waiter) reply(ctx context.Context, req *store.Request) (err error) {
 	return err
 }
 
-// abandon leaves the op that is out with the old channel, so that it answers no later one.
-func (w *waiter) abandon() { w.done = make(chan *op, 1) }
+// newOp returns a blank op, which is the caller's only until the waiter is freed.
+func (w *waiter) newOp() *op {
+	if w.spare.claim != nil {
+		return new(op)
+	}
+	return w.spare
+}
+
+// abandon lets go of what the op that is out may still use, so that it answers no later one.
+func (w *waiter) abandon() { w.done, w.spare = make(chan *op, 1), new(op) }
 
 // sleep waits until a message comes or pause is over. An error ends the request.
 func (w *waiter) sleep(ctx context.Context, req *store.Request, pause time.Duration, wake <-chan struct{}) error {
