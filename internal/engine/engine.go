@@ -113,17 +113,12 @@ func run(pass *analysis.Pass, source config.Source) (*Result, error) {
 	self := newRecord(pkg.Path, &head{Prefix: unit.Prefix, Own: own, Digest: unit.Digest()}, &body{Unit: unit})
 	program.Add(self.flowPackage())
 	in := interp.Input{Program: program, Unit: unit, Models: models, MaxKeys: cfg.MaxKeys}
-	in.Stored = func(fn *flow.Func) *interp.Summary {
-		if imported := known.byPrefix[program.PackageOf(fn.Name).Prefix]; imported != nil {
-			return imported.summary(fn)
-		}
-		return nil
-	}
+	in.Stored = func(fn *flow.Func) []*interp.Summary { return known.summaries(program.PackageOf(fn.Name), fn) }
 	if own {
 		in.Revisit = known.wiredBy(unit, program, pass.Pkg.Name() == "main")
 	}
 	out := interp.Package(in)
-	self.body().Summaries = out.Summaries
+	self.setSummaries(out, program)
 
 	if own {
 		self.head().Ignores = ignore.Parse(pass.Fset, pass.Files)

@@ -13,6 +13,7 @@ import (
 	"github.com/lockvet/lockvet/internal/flow"
 	"github.com/lockvet/lockvet/internal/ignore"
 	"github.com/lockvet/lockvet/internal/interp"
+	"github.com/lockvet/lockvet/internal/model"
 	"github.com/lockvet/lockvet/internal/order"
 )
 
@@ -38,7 +39,7 @@ type record struct {
 	encoded func() wire
 
 	indexOnce sync.Once
-	summaries map[*flow.Func]*interp.Summary
+	summaries map[string]*interp.Summary
 }
 
 // A head is the part of a record that every importer reads.
@@ -51,11 +52,14 @@ type head struct {
 	// Blamed lists the edges of the cycles that closed here, and Seen the observations made here.
 	Blamed [][2]string
 	Seen   []uint64
+	// Revises lists the packages whose functions were analysed again here.
+	Revises []string
 }
 
 type body struct {
 	Unit      *flow.Unit
 	Summaries []interp.Summary
+	Revised   []interp.Revised
 }
 
 type wire struct {
@@ -113,29 +117,42 @@ func (r *record) flowPackage() *flow.Package {
 	return &flow.Package{Prefix: r.head().Prefix, Own: r.head().Own, Digest: r.head().Digest, Unit: func() *flow.Unit { return r.body().Unit }}
 }
 
-func (r *record) summary(fn *flow.Func) *interp.Summary {
+func (r *record) setSummaries(out interp.Output, program *flow.Program) {
+	r.body().Summaries, r.body().Revised = out.Summaries, out.Revised
+	for _, revised := range out.Revised {
+		r.head().Revises = append(r.head().Revises, program.PackageOf(revised.Func).Prefix)
+	}
+	r.head().Revises = slices.Compact(slices.Sorted(slices.Values(r.head().Revises)))
+}
+
+func (r *record) summary(name string) *interp.Summary {
 	r.indexOnce.Do(func() {
-		r.summaries = map[*flow.Func]*interp.Summary{}
-		for i := range r.body().Summaries {
-			if summary := &r.body().Summaries[i]; summary.Root {
-				r.summaries[r.body().Unit.Funcs[i]] = summary
+		b := r.body()
+		r.summaries = map[string]*interp.Summary{}
+		for i := range b.Summaries {
+			if b.Summaries[i].Root {
+				r.summaries[b.Unit.Funcs[i].Name] = &b.Summaries[i]
 			}
 		}
+		for i := range b.Revised {
+			r.summaries[b.Revised[i].Func] = &b.Revised[i].Summary
+		}
 	})
-	return r.summaries[fn]
+	return r.summaries[name]
 }
 
 // imports is the union of the facts of a package's imports.
 type imports struct {
-	records  []*record
-	byPrefix map[string]*record
-	direct   []*fact
+	records []*record
+	// sources lists, by prefix, the records that have summaries of a package: its own, then those that revise it.
+	sources map[string][]*record
+	direct  []*fact
 }
 
 func byPath(a, b *record) int { return cmp.Compare(a.path, b.path) }
 
 func importFacts(pass *analysis.Pass) *imports {
-	known := &imports{byPrefix: map[string]*record{}}
+	known := &imports{sources: map[string][]*record{}}
 	seen := map[string]bool{pass.Pkg.Path(): true}
 	for _, imported := range pass.Pkg.Imports() {
 		f := new(fact)
@@ -145,13 +162,27 @@ func importFacts(pass *analysis.Pass) *imports {
 		known.direct = append(known.direct, f)
 		for _, r := range f.records {
 			if !seen[r.path] {
-				seen[r.path], known.byPrefix[r.head().Prefix] = true, r
+				seen[r.path], known.sources[r.head().Prefix] = true, []*record{r}
 				known.records = append(known.records, r)
 			}
 		}
 	}
 	slices.SortFunc(known.records, byPath)
+	for _, r := range known.records {
+		for _, prefix := range r.head().Revises {
+			known.sources[prefix] = append(known.sources[prefix], r)
+		}
+	}
 	return known
+}
+
+func (k *imports) summaries(pkg *flow.Package, fn *flow.Func) (stored []*interp.Summary) {
+	for _, r := range k.sources[pkg.Prefix] {
+		if summary := r.summary(fn.Name); summary != nil {
+			stored = append(stored, summary)
+		}
+	}
+	return stored
 }
 
 func (k *imports) has(path string) bool {
@@ -181,7 +212,9 @@ func (k *imports) with(self *record) *fact {
 func (k *imports) wiredBy(unit *flow.Unit, program *flow.Program, isMain bool) []*flow.Unit {
 	wired := map[*flow.Package]bool{}
 	for _, conversion := range unit.Conversions {
-		wired[program.PackageOf(conversion.Iface)] = true
+		if !model.DeclaresCommonInterfaces(flow.Owner(conversion.Iface)) {
+			wired[program.PackageOf(conversion.Iface)] = true
+		}
 	}
 	for _, fn := range unit.Funcs {
 		passesFuncs := slices.ContainsFunc(fn.Consts, func(c flow.Const) bool { return c.Form == flow.FuncRef })

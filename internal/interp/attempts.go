@@ -128,13 +128,15 @@ func (r *run) noteWork(s *state, at site) {
 	for _, failed := range s.attempts {
 		a := failed.acquisition
 		replaced := slices.ContainsFunc(s.holds, func(h hold) bool { return h.since > failed.since })
-		if !a.distributed || !failed.goesUnheeded() || replaced || r.root.fn.Has(flow.Test) {
+		outlived := trailTo(at)[commonDepth(a.site, at)].began > failed.since // it belongs to an earlier call
+		if !a.distributed || !failed.goesUnheeded() || replaced || outlived || r.root.fn.Has(flow.Test) {
 			continue
 		}
 		if a.bareWork == nil {
 			r.atEnd(func() {
 				for _, id := range slices.Sorted(maps.Keys(a.bareWork)) {
-					if _, guarded := a.guardedWork[id]; guarded && a.releasedIn != 0 && r.first(seenKey{what: "unchecked", a: a}) {
+					if _, guarded := a.guardedWork[id]; guarded && a.releasedIn&(1<<min(commonDepth(a.site, a.bareWork[id]), 63)) != 0 &&
+						r.first(seenKey{what: "unchecked", a: a}) {
 						r.logUnchecked(a, a.bareWork[id], false)
 					}
 				}

@@ -17,7 +17,7 @@ type exit struct {
 
 // execute runs a frame from s, and returns the states in which it returns, each with its result.
 func (r *run) execute(f *frame, s *state) []*state {
-	callerRegs, lastBranch, entry := s.regs, s.lastBranch, s.resources.clone()
+	callerRegs, callerEnv, lastBranch, entry := s.regs, s.env, s.lastBranch, s.resources.clone()
 	s.regs = make([]register, len(f.args), len(f.args)+8)
 	for i, arg := range f.args {
 		s.regs[i] = register{flow.Reg(i + 1), arg}
@@ -30,7 +30,11 @@ func (r *run) execute(f *frame, s *state) []*state {
 
 	const resultReg = math.MaxInt32
 	states := make([]*state, len(f.exits))
+	neutral := f.depth > 0 && !slices.ContainsFunc(f.exits, func(e exit) bool { return !e.equal(&entry) })
 	for i, e := range f.exits {
+		if neutral {
+			r.sweep(f, e, callerEnv)
+		}
 		e.regs = append(e.regs[:0], register{resultReg, r.tuple(e.results)})
 		states[i] = e.state
 	}

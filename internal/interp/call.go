@@ -274,6 +274,9 @@ func (r *run) opaque(s *state, c call, receiver *value.Value) []*state {
 // passOver goes past a call without following it.
 func (r *run) passOver(s *state, c call, how escape) []*state {
 	r.clobber(s, c.args)
+	if len(s.running) > 0 && (how != escapeNone || containsValue(c.args, value.Chan)) {
+		r.joinThrough(s, c.args)
+	}
 	fails := false
 	for _, arg := range c.args {
 		if body := r.loopBody(arg); body != nil {

@@ -182,21 +182,30 @@ func (r *run) join(s *state, on *value.Value) {
 	})
 }
 
+// pipe names a channel that stands for both ends of a pipe.
+const pipe = "pipe"
+
+// joinThrough takes it that code which is not followed waits for the channels, pipes and groups that it is given.
+func (r *run) joinThrough(s *state, args []*value.Value) {
+	var reached []*value.Value
+	r.reach(s, r.List(args...), func(v *value.Value) { reached = append(reached, v) })
+	s.running = slices.DeleteFunc(s.running, func(g *goroutine) bool {
+		return slices.ContainsFunc(reached, func(v *value.Value) bool {
+			return v.Is(value.Chan, value.Alloc) && slices.Contains(g.signals, v) || v.Form == value.Chan && v.Name == pipe && g.touched[v] != nil
+		})
+	})
+}
+
 // work notes a call into unknown code. Ours says that the user's own code is behind it, which may well write.
 func (r *run) work(s *state, c call, store *value.Value, ours bool) {
 	r.outcome.Did |= flow.Works
 	r.use(s, c, store)
-	if len(s.txs)+len(s.running) > 0 {
+	if len(s.txs) > 0 {
 		var reached []*value.Value
 		r.reach(s, r.List(c.args...), func(v *value.Value) { reached = append(reached, v) })
 		for i := range s.txs {
 			if tx := &s.txs[i]; tx.ended == 0 && ours && slices.Contains(reached, tx.handle) {
 				r.guard(s, tx, true, slices.ContainsFunc(c.args, func(arg *value.Value) bool { return r.resource(s, arg) == tx.handle }))
-			}
-		}
-		for _, v := range reached {
-			if v.Is(value.Chan, value.Alloc) {
-				s.running = slices.DeleteFunc(s.running, func(g *goroutine) bool { return slices.Contains(g.signals, v) })
 			}
 		}
 	}

@@ -83,26 +83,47 @@ func (a *resources) unchanged(b *resources) bool {
 // matters reports whether following a callee can show what its summary does not.
 func (r *run) matters(s *state, c call, fn *flow.Func, summary *Summary) bool {
 	used, fresh := !c.in.Has(flow.Unused) || c.indirect, r.steps < c.deadline && len(s.holds) <= mostHolds
+	// A root that has locked nothing yet gains little from detail.
+	if len(r.acquired)+len(r.transactions) == 0 && r.steps > idleSteps+2*len(r.root.fn.LastUse) && (summary == nil || summary.Did&flow.Locks == 0) {
+		fresh = false
+	}
 	switch {
 	case fn.Has(flow.Closure):
 		return fresh || fn.Effects&(flow.Locks|flow.Unlocks|flow.Transacts|flow.Dynamic) != 0
 	case summary == nil:
 		return fresh && len(s.holds)+len(s.txs) > 0
-	case summary.Open, summary.Did&(flow.Unlocks|flow.Transacts) != 0 && r.handsOver(s, c):
+	case summary.Open, r.mayEnd(s, c, fn, summary):
 		return true
 	case fn.Effects == 0:
-		return used && c.depth < deepestFrame/2 && r.steps < r.budget/2 && r.mayTell(s, c, fn)
+		return used && (fresh || slices.Contains(fn.Results, flow.Text) && r.steps < r.budget/2 && c.depth < deepestFrame/2) && r.mayTell(s, c, fn)
 	}
-	for i, arg := range c.args {
-		if i < 64 && summary.Needs&(1<<i) != 0 &&
-			(isFunc(arg) || fresh && (r.significant(arg) || arg.Is(value.Int, value.Duration) || arg.Kind == flow.Chan)) {
+	for _, arg := range argsIn(summary.Needs, c.args) {
+		if isFunc(arg) || fresh && (r.significant(arg) || arg.Is(value.Int, value.Duration) || arg.Kind == flow.Chan) {
 			return true
 		}
 	}
 	return fresh && (summary.Informs && used || summary.Eager || summary.Tries && len(r.loops) > 0 ||
 		summary.Did&r.relevant(s, c) != 0 || r.mayRetake(s, c, summary) ||
+		len(summary.Takes) > 0 && summary.Did&flow.Stores != 0 && r.passesHeld(s, c) ||
 		// A flag may switch off some of what it takes.
 		len(summary.Takes) > 0 && (len(s.holds) > 0 || len(fn.LastUse) < informingSteps) && containsValue(c.args, value.Bool))
+}
+
+// passesHeld reports whether a call is given, other than as its receiver, an object whose lock is held.
+func (r *run) passesHeld(s *state, c call) bool {
+	return slices.ContainsFunc(s.holds, func(h hold) bool {
+		return slices.ContainsFunc(c.explicit(), func(arg *value.Value) bool { return arg.Unbox() == h.id.Variable() })
+	})
+}
+
+// argsIn returns the arguments whose bits are set.
+func argsIn(bits uint64, args []*value.Value) (chosen []*value.Value) {
+	for i, arg := range args[:min(len(args), 64)] {
+		if bits&(1<<i) != 0 {
+			chosen = append(chosen, arg)
+		}
+	}
+	return chosen
 }
 
 // mayTell reports whether following a function with no effect may tell something of its results.
@@ -118,10 +139,11 @@ func (r *run) mayTell(s *state, c call, fn *flow.Func) bool {
 		slices.ContainsFunc(s.attempts, func(a attempt) bool { return slices.Contains(c.args, a.err) })
 }
 
-// handsOver reports whether a callee may end something of its caller's that its own analysis could not see.
-func (r *run) handsOver(s *state, c call) bool {
-	return len(s.txs) > 0 && containsValue(c.args, value.Tx, value.Derived, value.Session) ||
-		slices.ContainsFunc(s.holds, func(h hold) bool { return h.handMade }) && c.depth < 4
+// mayEnd reports whether a callee may end something of its caller's that its own analysis could not see.
+func (r *run) mayEnd(s *state, c call, fn *flow.Func, summary *Summary) bool {
+	return summary.Did&flow.Transacts != 0 && len(s.txs) > 0 && containsValue(c.args, value.Tx, value.Derived, value.Session) ||
+		slices.ContainsFunc(s.holds, func(h hold) bool { return r.mayDelete(c, fn, summary, h.acquisition) }) ||
+		slices.ContainsFunc(s.attempts, func(a attempt) bool { return a.goesUnheeded() && r.mayDelete(c, fn, summary, a.acquisition) })
 }
 
 // relevant returns the effects of a callee that can concern what is held on a path.
@@ -164,23 +186,29 @@ func (r *run) skip(s *state, c call, fn *flow.Func) []*state {
 	r.noteSkipped(fn)
 	did := fn.Effects
 	if summary := r.summaries[fn]; summary != nil {
-		for i, arg := range c.args {
-			if i < 64 && summary.Needs&(1<<i) != 0 && (arg.Form == value.Param || arg.Is(value.Field, value.Concat, value.List, value.Box)) {
+		for _, arg := range argsIn(summary.Needs, c.args) {
+			if arg.Is(value.Param, value.Field, value.Concat, value.List, value.Box) {
 				r.depend(arg)
 			}
 		}
 		did = summary.Did
 		r.outcome.Did |= did &^ flow.Exits
+		r.outcome.DeletesLike |= summary.DeletesLike
+		for _, arg := range argsIn(summary.DeletesBy, c.args) {
+			r.noteDelete(arg)
+		}
 		r.applyTakes(s, c, fn, summary)
 	}
 	if fn.Has(flow.Orders) {
 		for _, arg := range c.args {
-			r.note(s, noteSorted, arg.Unbox(), r.True)
+			if arg = arg.Unbox(); fn.Effects&flow.Stores != 0 && !arg.IsConst() && r.noted(s, noteSorted, arg) == nil {
+				r.note(s, noteSorted, arg, r.True)
+			}
 		}
 	}
 	if did&(flow.Queries|flow.Works) != 0 && len(s.holds)+len(s.attempts) > 0 {
 		r.use(s, c, c.receiver())
-		if did&flow.Unlocks == 0 {
+		if summary := r.summaries[fn]; summary == nil || summary.DeletesBy == 0 {
 			r.noteWork(s, c.site)
 		}
 	}

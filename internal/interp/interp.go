@@ -41,6 +41,9 @@ type Behaviour struct {
 	Informs bool
 	// Tries says that it may fail to get a lock, so that a loop around it is a retry.
 	Tries bool
+	// DeletesLike and DeletesBy describe the Redis keys that it deletes without having claimed them, which
+	// may be its caller's locks: by a bit for each template, and by the parameters that give keys with none.
+	DeletesLike, DeletesBy uint64
 	// Eager says that it must be judged anew with each caller's arguments.
 	Eager bool
 	// Unknown says that its analysis ran out of budget.
@@ -71,10 +74,16 @@ type Input struct {
 	Unit    *flow.Unit
 	Models  *model.Table
 	MaxKeys int
-	// Stored returns the summary that an imported package made of its function, or nil.
-	Stored func(*flow.Func) *Summary
+	// Stored returns the summaries that imports have made of a function, the original first.
+	Stored func(*flow.Func) []*Summary
 	// Revisit lists imported units in which every function is to be judged again if its wiring has changed.
 	Revisit []*flow.Unit
+}
+
+// Revised is a new summary of an imported function.
+type Revised struct {
+	Func string
+	Summary
 }
 
 // Output is what the analysis of a package yields.
@@ -82,6 +91,8 @@ type Output struct {
 	Log observe.Log
 	// Summaries runs parallel to the unit's functions.
 	Summaries []Summary
+	// Revised holds the summaries of imported functions that this package's wiring has changed.
+	Revised []Revised
 	// Written lists the IDs of the locks that are taken exclusively.
 	Written []string
 }
@@ -124,7 +135,7 @@ func Package(in Input) Output {
 	}
 	for _, unit := range in.Revisit {
 		for _, fn := range unit.Funcs {
-			if in.Stored(fn) != nil {
+			if len(in.Stored(fn)) > 0 {
 				p.summary(fn)
 			}
 		}
@@ -137,6 +148,11 @@ func Package(in Input) Output {
 	for i, fn := range in.Unit.Funcs {
 		if summary := p.summaries[fn]; summary != nil {
 			out.Summaries[i] = *summary
+		}
+	}
+	for _, fn := range p.roots {
+		if !p.isLocal(fn) {
+			out.Revised = append(out.Revised, Revised{fn.Name, *p.summaries[fn]})
 		}
 	}
 	return out
@@ -182,12 +198,22 @@ func (p *interpreter) summary(fn *flow.Func) *Summary {
 		summary.Informs = fn.Effects == 0 || fn.Effects&flow.Queries == 0 && len(fn.LastUse) < informingSteps && slices.ContainsFunc(fn.Results, func(kind flow.Kind) bool {
 			return kind.Carries() || kind == flow.Text || kind == flow.Context || kind == flow.Duration
 		})
-	} else if summary = p.Stored(fn); summary == nil || !p.stillHolds(fn, summary) {
+	} else if summary = p.stillValid(fn); summary == nil {
 		p.summaries[fn] = nil
 		summary = p.analyse(fn)
 	}
 	p.summaries[fn] = summary
 	return summary
+}
+
+// stillValid returns a stored summary whose assumptions hold under this package's wiring, or nil.
+func (p *interpreter) stillValid(fn *flow.Func) *Summary {
+	for _, stored := range slices.Backward(p.Stored(fn)) {
+		if p.stillHolds(fn, stored) {
+			return stored
+		}
+	}
+	return nil
 }
 
 func (p *interpreter) stillHolds(fn *flow.Func, stored *Summary) bool {

@@ -337,7 +337,7 @@ func (p *interpreter) mayBeFreedElsewhere(kept *leak, freed []string) bool {
 	}
 	for _, name := range []string{kept.fn.Name, id} {
 		if pkg := p.Program.PackageOf(name); pkg != nil && pkg.Unit() != p.Unit && slices.ContainsFunc(pkg.Unit().Funcs, func(fn *flow.Func) bool {
-			return p.Stored(fn) != nil && slices.ContainsFunc(p.Stored(fn).Frees, matches)
+			return slices.ContainsFunc(p.Stored(fn), func(stored *Summary) bool { return slices.ContainsFunc(stored.Frees, matches) })
 		}) {
 			return true
 		}

@@ -106,3 +106,41 @@ func (r *run) reachable(f *frame, e *exit) (results, args []*value.Value) {
 	r.reach(e.state, passed, func(v *value.Value) { args = append(args, v) })
 	return results, args
 }
+
+// sweep forgets what a path learnt inside a callee that changed no resource, except what the caller can still see.
+func (r *run) sweep(f *frame, e exit, callerEnv *value.Env) {
+	bindings := r.Since(callerEnv, e.env)
+	if len(bindings) < 2 {
+		return
+	}
+	subject := func(key *value.Value) *value.Value {
+		switch key.Form {
+		case value.Note, value.Equal:
+			return key.A
+		case value.Less:
+			return key.B
+		}
+		return key.Variable()
+	}
+	isLocal := func(v *value.Value) bool {
+		made := r.noted(e.state, noteMade, v)
+		return v.Form == value.Alloc && made != nil && made.Time > f.began
+	}
+	roots := r.List(e.results...)
+	for _, b := range bindings {
+		if isCell(b.Key) && b.Value != nil && !isLocal(b.Key.Variable()) {
+			roots = r.Append(roots, b.Value)
+		}
+	}
+	visible := map[*value.Value]bool{}
+	r.reach(e.state, roots, func(v *value.Value) { visible[bare(v)] = true })
+	env := callerEnv
+	for _, b := range bindings {
+		about := subject(b.Key)
+		lasting := b.Value == nil || isCell(b.Key) || b.Key.Form == value.Note
+		if visible[about] || visible[b.Key] || lasting && !isLocal(about) {
+			env = env.Bind(b.Key, b.Value, b.Time)
+		}
+	}
+	e.env = env
+}

@@ -36,9 +36,7 @@ func (r *run) apply(s *state, c call, row *model.Row) []*state {
 	if !c.fits(row) {
 		return r.passOver(s, c, escapeLent)
 	}
-	if row.Does != model.Release { // only a release of the caller's lock counts
-		r.outcome.Did |= flow.EffectOf(row.Does) &^ (flow.Locks | flow.Dynamic | flow.Exits)
-	}
+	r.outcome.Did |= flow.EffectOf(row.Does) &^ (flow.Locks | flow.Unlocks | flow.Dynamic | flow.Exits)
 	on, callback := c.operand(row, row.On), c.operand(row, row.Callback)
 	switch row.Does {
 	case model.Acquire:
@@ -170,6 +168,9 @@ func (r *run) derive(s *state, c call, row *model.Row) {
 		first = r.errorIs(s, c, on, c.operand(row, row.Value))
 	case model.ContextValue:
 		first = r.contextValue(on, c.operand(row, row.Key))
+	case model.NewPipe:
+		first = r.Make(value.Term{Form: value.Chan, Name: pipe, N: r.here(c.site), A: r.Nil})
+		second = first
 	case model.WithCancel:
 		first = r.Make(value.Term{Form: value.Context, N: r.here(c.site), A: on})
 		second = r.Of(value.Cancel, first)

@@ -43,7 +43,9 @@ type acquisition struct {
 	dies, survives bool
 
 	// inside is set if the call is to a balanced function that was not followed, and says what that takes.
-	inside     *Take
+	inside *Take
+	// registers lists the locks whose owners its critical section makes known, by adding them to something.
+	registers  []*acquisition
 	summarised bool
 	// names are the arguments by which wrappers were told its key.
 	names []*value.Value
@@ -253,7 +255,8 @@ func (r *run) take(s *state, a *acquisition) {
 func (r *run) beforeTaking(s *state, a *acquisition) {
 	// Taking again a lock that a goroutine was left to release waits for that goroutine.
 	s.holds = slices.DeleteFunc(s.holds, func(h hold) bool { return h.id == a.id && h.handed != nil })
-	if a.addsNothing() {
+	// A lock that is only assumed to be the caller's is judged where a caller really holds it.
+	if a.addsNothing() || slices.ContainsFunc(s.borrowed, func(lock lockRef) bool { return lock.id == a.id }) || r.resumes(s, a) {
 		return
 	}
 	r.noteNestings(s, a)
@@ -326,9 +329,9 @@ func (r *run) release(s *state, c call, lock lockRef) *acquisition {
 	id := r.name(s, lock).ID
 	// What a loop or a wrapper's books release in vain is the root's own lock on another path.
 	again := c.within.goroutine == nil && slices.ContainsFunc(r.acquired, func(a *acquisition) bool {
-		return len(r.loops) > 0 && a.keys[0].ID == id || a.isKeyed() && (lock.distributed || mapKeyOf(lock.id) != nil)
+		return len(r.loops) > 0 && a.keys[0].ID == id && a.id != lock.id || a.isKeyed() && (lock.distributed || mapKeyOf(lock.id) != nil)
 	})
-	if (!taken || !lock.distributed && !r.tookOnPath(s, lock)) && !again && !slices.Contains(s.borrowed, lock) {
+	if (!taken || !lock.distributed) && !again && !slices.Contains(s.borrowed, lock) {
 		s.borrowed = append(s.borrowed, lock)
 	}
 	return nil
@@ -373,7 +376,8 @@ func (r *run) likeliest(s *state, c call, holds []hold, lock lockRef) int {
 
 // isPairedWith reports whether a release is made by a method of the type whose method took the lock.
 func (a *acquisition) isPairedWith(c call) bool {
-	return a.fn != c.fn && a.fn.Has(flow.Method) && c.fn.Has(flow.Method) && flow.Owner(a.fn.Name) == flow.Owner(c.fn.Name) &&
+	// Where the key is known and was not taken from a list, its release names it too.
+	return (a.keys[0].ID == "" || a.loop != nil && soundsLikeAcquire(a.loop.frame.fn)) && a.fn != c.fn && a.fn.Has(flow.Method) && c.fn.Has(flow.Method) && flow.Owner(a.fn.Name) == flow.Owner(c.fn.Name) &&
 		soundsLikeAcquire(a.fn) && soundsLikeRelease(c.fn)
 }
 

@@ -165,6 +165,9 @@ func (r *run) isPrivate(s *state, v *value.Value) bool {
 
 func (r *run) store(s *state, at site, addr, v *value.Value, kind flow.Kind) {
 	variable := addr.Variable()
+	if len(s.holds) > 1 && (addr.Form != value.Field || v.Is(value.Some, value.List)) && !r.isPrivate(s, addr) {
+		r.noteRegistration(s, v)
+	}
 	if !isCell(addr) {
 		r.publish(s, v, nil, escapeStored)
 		return
@@ -279,7 +282,7 @@ func (r *run) publish(s *state, v, addr *value.Value, how escape) {
 			}
 			r.note(s, notePublished, part, where)
 		}
-		r.note(s, noteClobbered, part, r.True)
+		r.clobberVariable(s, part)
 	}
 	if how == escapeNone {
 		return
@@ -302,7 +305,18 @@ func (r *run) clobber(s *state, args []*value.Value) {
 		if arg = arg.Unbox(); arg.Form == value.List {
 			r.clobber(s, arg.Elements())
 		} else if variable := arg.Variable(); variable.Form == value.Alloc {
-			r.note(s, noteClobbered, variable, r.True)
+			r.clobberVariable(s, variable)
 		}
+	}
+}
+
+func (r *run) clobberVariable(s *state, variable *value.Value) {
+	earlier := r.noted(s, noteClobbered, variable)
+	newer := func(cell *value.Value) bool {
+		stored := s.env.Binding(cell)
+		return stored != nil && stored.Time > earlier.Time
+	}
+	if earlier == nil || newer(variable) || slices.ContainsFunc(variable.Cells, newer) {
+		r.note(s, noteClobbered, variable, r.True)
 	}
 }

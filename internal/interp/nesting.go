@@ -20,13 +20,12 @@ type nesting struct {
 
 // noteNestings logs each pair of a held key and a key that is about to be taken.
 func (r *run) noteNestings(s *state, taken *acquisition) {
-	// A lock that is only assumed to be the caller's is judged where a caller really holds it.
-	if slices.ContainsFunc(s.borrowed, func(lock lockRef) bool { return lock.id == taken.id }) || r.resumes(s, taken) {
-		return
-	}
 	for i := range s.holds {
 		h := s.holds[i]
 		if !h.inForce() || h.addsNothing() || h.restored && h.depth > 0 {
+			continue
+		}
+		if depth := commonDepth(h.site, taken.site); depth < taken.depth && taken.inside == nil && r.isRemote(s, taken, max(h.since, trailTo(taken.site)[depth+1].began)) {
 			continue
 		}
 		var gates []order.Gate
@@ -62,6 +61,38 @@ func (r *run) noteNestings(s *state, taken *acquisition) {
 	}
 }
 
+// noteRegistration is told that v is added to a shared container. If that is an object whose lock is held,
+// whoever goes through the container under the newest lock cannot be waiting for that object yet.
+func (r *run) noteRegistration(s *state, v *value.Value) {
+	guard := s.holds[len(s.holds)-1]
+	r.reach(s, v, func(part *value.Value) {
+		for _, h := range s.holds[:len(s.holds)-1] {
+			if !h.distributed && h.id.Variable() == part && h.id != part {
+				guard.registers = addNew(guard.registers, h.acquisition)
+			}
+		}
+	})
+}
+
+// mostSettings is how many fields of an object may have to hold particular values for a callee to come to its lock.
+// A path that needs more is as a rule one for another mode of that object, which the caller's own mode excludes.
+const mostSettings = 2
+
+// isRemote reports whether a lock is reached only by way of more than mostSettings such tests, made after a time.
+func (r *run) isRemote(s *state, a *acquisition, after int32) bool {
+	var fields []*value.Value
+	for fact := range s.env.After(after) {
+		tested := fact.Key
+		if tested.Form == value.Equal && tested.B.Is(value.Int, value.Text) {
+			tested = tested.A
+		}
+		if tested.Form == value.Load && tested.A.Form == value.Field && liesOn(a.id.Variable(), tested) && s.env.Binding(fact.Key) == fact {
+			fields = addNew(fields, tested)
+		}
+	}
+	return !a.distributed && len(fields) > mostSettings
+}
+
 // resumes reports whether a function takes back a lock after handing control to
 // another goroutine by a send, which makes the two take turns as coroutines do.
 func (r *run) resumes(s *state, taken *acquisition) bool {
@@ -90,6 +121,7 @@ func (r *run) logNesting(n nesting, held *acquisition, heldKey heldKey, taken *a
 		for n.Relation == observe.Different && depth > 0 && r.isGiven(t[depth].frame, held) && r.isGiven(t[depth].frame, taken) {
 			depth--
 		}
+		n.Private = n.Private || slices.Contains(taken.registers, held)
 		n.Place, n.alone = t.place(depth), commonDepth(held.site, taken.site) == 0
 		n.Held, n.Taken = r.describe(held, heldKey), r.describe(taken, takenKey)
 		if taken.inside != nil {

@@ -123,6 +123,9 @@ func (r *run) command(s *state, c call, row *model.Row) {
 			return a.id == lock.id || a.handMade && (a.keys[0].ID != "" && a.keys[0].ID == lock.id.Template() || lock.id.Template() == "" && a.isPairedWith(c))
 		}
 		if !slices.ContainsFunc(r.acquired, concerns) {
+			if deletes && c.within.goroutine == nil {
+				r.noteDelete(lock.id)
+			}
 			continue
 		}
 		if onLock = true; !deletes {
@@ -136,6 +139,36 @@ func (r *run) command(s *state, c call, row *model.Row) {
 	if !onLock {
 		r.write(s, c, nil)
 	}
+}
+
+func templateBit(template string) uint64 { return 1 << (flow.Hash(template) % 64) }
+
+// noteDelete adds to the root's summary a key that it deletes, or something from which a callee makes one.
+func (r *run) noteDelete(key *value.Value) {
+	if template := key.Template(); template != "" {
+		r.outcome.DeletesLike |= templateBit(template)
+	}
+	if key.Form != value.Text && key.Form != value.Part && (key.Template() == "" || slices.ContainsFunc(key.Pieces(), func(piece *value.Value) bool {
+		return piece.Form == value.Param && len(r.root.fn.LastUse) < informingSteps
+	})) {
+		r.outcome.DeletesBy |= key.Params
+	}
+}
+
+// mayDelete reports whether a callee may release a hand-made lock.
+func (r *run) mayDelete(c call, fn *flow.Func, summary *Summary, a *acquisition) bool {
+	if !a.handMade || summary.DeletesLike|summary.DeletesBy == 0 {
+		return false
+	}
+	if soundsLikeRelease(fn) || a.keys[0].ID != "" && summary.DeletesLike&templateBit(a.keys[0].ID) != 0 {
+		return true
+	}
+	return slices.ContainsFunc(argsIn(summary.DeletesBy, c.args), func(arg *value.Value) bool {
+		arg = arg.Unbox()
+		tail := arg.Pieces()[len(arg.Pieces())-1]
+		return arg.Is(value.Alloc, value.List, value.Some) || r.Mentions(a.id, tail) ||
+			tail.Form == value.Text && tail.Name != "" && strings.Contains(a.keys[0].ID, tail.Name)
+	})
 }
 
 // readScript says whether a Lua script deletes a key, and whether it looks at the key first.

@@ -12,6 +12,8 @@ import (
 
 // The budget of a root, in instructions executed.
 const (
+	// idleSteps is what a root may spend on balanced callees before it takes its first lock.
+	idleSteps = 1_500
 	// calleeSteps is what a balanced callee may spend before its own balanced callees are passed over.
 	calleeSteps = 3_000
 	// tiredSteps is what a root may spend before all balanced callees are passed over.

@@ -55,7 +55,7 @@ func inParam(addr *value.Value) (param int, suffix string) {
 
 // noteTake adds an acquisition to the root's summary.
 func (r *run) noteTake(s *state, a *acquisition) {
-	if a.within.goroutine != nil || a.summarised || r.isPrivate(s, a.id) {
+	if a.within.goroutine != nil || a.summarised || r.isPrivate(s, a.id) || r.isRemote(s, a, 0) {
 		return
 	}
 	a.summarised = true

@@ -195,7 +195,10 @@ func (t *translator) instr(in ssa.Instruction) {
 		addr := t.emit(flow.Instr{Op: flow.OpIndex, Flags: flow.Element}, t.reg(in.Map), t.reg(in.Key))
 		name, _ := t.location(in.Map)
 		t.emit(flow.Instr{Op: flow.OpStore, Kind: t.kind(in.Value.Type()), Name: name}, addr, t.reg(in.Value))
-		if kind := t.kind(in.Key.Type()); kind == flow.Interface { // a set of listeners
+		if kind := t.kind(in.Key.Type()); kind.Carries() { // a set
+			if kind != flow.Interface {
+				name = ""
+			}
 			t.emit(flow.Instr{Op: flow.OpStore, Kind: kind, Name: name}, 0, t.reg(in.Key))
 		}
 	case *ssa.Send:

@@ -82,6 +82,7 @@ const (
 	Start    // runs Callback in a goroutine that On can wait for
 	Join     // waits for On
 	Signal   // answers whoever waits for On
+	NewPipe  // returns the two ends of a pipe, which work as a channel does
 	NewCond  // returns a condition variable on the lock On
 	CondWait // waits for On with its lock released
 	Pause    // sleeps for Value

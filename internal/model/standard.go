@@ -9,6 +9,7 @@ var concurrencyRows = []Row{
 	{Func: "github.com/sourcegraph/conc{,/pool}.*.Go", Does: Start, On: Receiver, Callback: Arg(0)},
 	{Func: "github.com/sourcegraph/conc{,/pool}.*.Wait", Does: Join, On: Receiver},
 	{Func: "sync.{WaitGroup.Done,Cond.Signal,Cond.Broadcast}", Does: Signal, On: Receiver},
+	{Func: "{io,os,net}.Pipe", Does: NewPipe},
 	{Func: "sync.NewCond", Does: NewCond, On: Arg(0)},
 	{Func: "sync.Cond.Wait", Does: CondWait, On: Receiver},
 	{Func: "sync.Once.Do", Does: RunOnce, On: Receiver, Callback: Arg(0)},

@@ -1,5 +1,10 @@
 package value
 
+import (
+	"iter"
+	"slices"
+)
+
 // An Env binds values to values: addresses to their contents, and conditions
 // to their truth. It is immutable, so paths share what they had before they parted.
 // The nil Env is empty.
@@ -34,15 +39,21 @@ func (e *Env) Binding(key *Value) *Env {
 	if key == nil || key.boundAt == 0 {
 		return nil
 	}
-	for ; e != nil && e.depth >= key.boundAt; e = e.next {
-		if e.Key == key {
-			if e.Value == nil {
-				break
+	var found *Env
+	for at := e; at != nil && at.depth >= key.boundAt; at = at.next {
+		if at == key.askedOf {
+			found = key.answer
+			break
+		}
+		if at.Key == key {
+			if at.Value != nil {
+				found = at
 			}
-			return e
+			break
 		}
 	}
-	return nil
+	key.askedOf, key.answer = e, found
+	return found
 }
 
 // Get returns what key is bound to, or nil.
@@ -67,4 +78,31 @@ func (t *Table) Diverge(a, b *Env) (shared *Env, keys []*Value) {
 		a = a.next
 	}
 	return a, keys
+}
+
+// Since returns the newest binding of each key that e has bound after base, oldest first.
+func (t *Table) Since(base, e *Env) []*Env {
+	t.visit++
+	var bindings []*Env
+	for ; e.len() > base.len(); e = e.next {
+		if e.Key.visited != t.visit {
+			e.Key.visited = t.visit
+			bindings = append(bindings, e)
+		}
+	}
+	slices.Reverse(bindings)
+	return bindings
+}
+
+const mostRecent = 128
+
+// After yields, of the most recent bindings, those made after a time.
+func (e *Env) After(time int32) iter.Seq[*Env] {
+	return func(yield func(*Env) bool) {
+		for at := e; at != nil && e.depth-at.depth < mostRecent; at = at.next {
+			if at.Time > time && !yield(at) {
+				return
+			}
+		}
+	}
 }

@@ -24,6 +24,8 @@ type Value struct {
 	// boundAt is the least depth at which an environment binds the value, or 0.
 	boundAt int32
 	visited int32
+	// askedOf and answer remember the latest look-up, which the next mostly retraces.
+	askedOf, answer *Env
 }
 
 // A Term is what makes a value the value it is.
