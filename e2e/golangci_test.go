@@ -1,0 +1,110 @@
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/lockvet/lockvet/internal/drivertest"
+)
+
+// In shop, the fault in service.go shows only once main has chosen a listener.
+const shop = `
+-- go.mod --
+module example.com/shop
+
+go 1.26
+-- service/service.go --
+package service
+
+import "sync"
+
+var Mu sync.Mutex
+
+type Listener interface{ Changed() }
+
+type Service struct{ Listener Listener }
+
+func (s *Service) Update() {
+	Mu.Lock()
+	defer Mu.Unlock()
+	s.Listener.Changed()
+}
+-- audit/audit.go --
+package audit
+
+import "example.com/shop/service"
+
+type Log struct{}
+
+func (Log) Changed() {
+	service.Mu.Lock()
+	defer service.Mu.Unlock()
+}
+-- main.go --
+package main
+
+import (
+	"example.com/shop/audit"
+	"example.com/shop/service"
+)
+
+func main() { (&service.Service{Listener: audit.Log{}}).Update() }
+`
+
+func TestPlugin(t *testing.T) {
+	gcl, dir := buildLinter(t), t.TempDir()
+	drivertest.Write(t, dir, shop+"-- .golangci.yml --\n"+exampleConfig(t))
+	expect := func(step string, want ...string) {
+		t.Helper()
+		for _, cache := range []string{"cold", "warm"} {
+			if got := gcl.run(t, dir).sorted(); !slices.Equal(got, want) {
+				t.Errorf("%s, %s: got %q, want %q", step, cache, got, want)
+			}
+		}
+	}
+	withSettings := func(settings string) {
+		drivertest.Write(t, dir, "-- .golangci.yml --\n"+strings.Replace(exampleConfig(t), "# settings:", "settings: "+settings, 1))
+	}
+	const fault = "service/service.go:14 relock"
+	expect("across packages", fault)
+
+	// Only main changes, so the facts of the other packages come from the cache.
+	replace(t, filepath.Join(dir, "main.go"), "func main", "// main starts the shop.\nfunc main")
+	expect("with cached facts", fault)
+
+	drivertest.Write(t, dir, "-- .lockvet.yml --\ndisable: relock\n")
+	expect("with .lockvet.yml")
+	drivertest.Write(t, dir, "-- .lockvet.yml --\n")
+	expect("with .lockvet.yml emptied", fault)
+
+	withSettings("{exclude: [service/]}")
+	expect("with settings")
+	withSettings("{max_keys: 3}")
+	if out := gcl.try(t, dir); out.Code <= 1 || !strings.Contains(out.Stderr, `the nearest is "max-keys"`) {
+		t.Errorf("with a misspelt setting: exit code %d:\n%s", out.Code, out.Stderr)
+	}
+	withSettings("{max-keys: 3}")
+	expect("with other settings", fault)
+
+	service := filepath.Join(dir, "service", "service.go")
+	replace(t, service, "s.Listener.Changed()", "s.Listener.Changed() //nolint:lockvet")
+	expect("with nolint")
+	replace(t, service, "//nolint:lockvet", "//lockvet:ignore relock a reason")
+	expect("with an ignore comment")
+	replace(t, service, " a reason", "")
+	expect("with a malformed one", "service/service.go:14 bad-ignore", fault)
+}
+
+func replace(t *testing.T, file, old, with string) {
+	t.Helper()
+	text, err := os.ReadFile(file)
+	if err != nil || !strings.Contains(string(text), old) {
+		t.Fatalf("%s lacks %q: %v", file, old, err)
+	}
+	if err := os.WriteFile(file, []byte(strings.Replace(string(text), old, with, 1)), 0o666); err != nil {
+		t.Fatal(err)
+	}
+}
