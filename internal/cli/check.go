@@ -66,7 +66,7 @@ func check(in *invocation) (int, error) {
 		in.note("some packages could not be analysed, so findings may be missing")
 		in.suggestCommand(request.Patterns[0])
 	} else if len(findings) > 0 && isTerminal(in.stderr) {
-		in.note(count(len(findings), "finding") + "; lockvet explain RULE says more")
+		in.note(countFindings(len(findings)) + "; lockvet explain RULE says more")
 	}
 	return exitCode(a, findings), nil
 }
@@ -92,7 +92,7 @@ func (in *invocation) printFixes(dir string, findings []finding.Finding) error {
 		diff.Write(change.Diff(report.Relative(dir, change.File)))
 	}
 	if rest := len(findings) - len(fixes); rest > 0 {
-		in.note("no safe fix for " + count(rest, "finding"))
+		in.note("no safe fix for " + countFindings(rest))
 	}
 	return in.print(diff.String())
 }
@@ -109,7 +109,7 @@ func (in *invocation) applyFixes(findings []finding.Finding) ([]finding.Finding,
 			return nil, err
 		}
 	}
-	in.note("fixed " + count(len(fixes), "finding"))
+	in.note("fixed " + countFindings(len(fixes)))
 	return slices.DeleteFunc(findings, func(f finding.Finding) bool { return f.Fix != nil }), nil
 }
 
@@ -130,7 +130,7 @@ func recordBaseline(in *invocation) (int, error) {
 	if err := in.emit(func(out io.Writer) error { return baseline.Write(out, entries) }); err != nil {
 		return 0, err
 	}
-	in.note(fmt.Sprintf("recorded %s; check with -baseline=%s", count(len(entries), "finding"), in.outputFile))
+	in.note(fmt.Sprintf("recorded %s; check with -baseline=%s", countFindings(len(entries)), in.outputFile))
 	return exitClean, nil
 }
 
@@ -144,9 +144,9 @@ func repositoryRoot(dir string) string {
 	return dir
 }
 
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
+func countFindings(n int) string {
+	if n == 1 {
+		return "1 finding"
 	}
-	return fmt.Sprintf("%d %s", n, noun)
+	return fmt.Sprintf("%d findings", n)
 }

@@ -108,7 +108,7 @@ func TestErrorsNameTheLineAndTheCause(t *testing.T) {
 		"exclude: ['[a']":                                   `f:1: "[a" is not a path pattern`,
 		"exclude: ['_gen\\.go$']":                           `is not a path pattern`,
 		"functions:\n  - func: Lock\n    does: acquire":     `f:2: "Lock" lacks its package`,
-		"functions:\n  - func: a.B\n    does: aquire":       `f:3: unknown action "aquire"; the nearest is "acquire"`,
+		"functions:\n  - func: a.B\n    does: acqire":       `f:3: unknown action "acqire"; the nearest is "acquire"`,
 		"functions:\n  - func: a.B":                         `f:2: a function needs both`,
 		"functions:\n  - {func: a.B, does: commit, key: 0}": `f:2: "key", "try", "shared" and "local" are only for`,
 		"max-keys: 3\n---\nmax-keys: 4":                     `f: line 2: a second document`,
