@@ -18,6 +18,8 @@ func lockLeak(seen *engine.Result) (findings []finding.Finding) {
 			what = fmt.Sprintf("returns with %s held (%s), which other paths release", lock.Label, lock.TakenAt)
 		case observe.GoesRound:
 			what = fmt.Sprintf("goes round the loop with %s held (%s), which other paths release", lock.Label, lock.TakenAt)
+		case observe.Fails:
+			what = fmt.Sprintf("returns an error with %s held (%s), which the caller cannot release", lock.Label, lock.TakenAt)
 		case observe.NeverReleased:
 			what = lock.Label + " is locked here and never released"
 		}

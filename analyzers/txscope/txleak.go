@@ -14,7 +14,7 @@ func txLeak(seen *engine.Result) (findings []finding.Finding) {
 		if e.What == observe.LeftOpen {
 			findings = append(findings, finding.Finding{
 				Rule: "tx-leak", At: e.At,
-				Message: fmt.Sprintf("returns with the transaction (%s) neither committed nor rolled back, so it keeps its connection and its row locks: "+
+				Message: fmt.Sprintf("this path leaves the transaction (%s) neither committed nor rolled back, so it keeps its connection and its row locks: "+
 					"defer its Rollback straight after it begins", e.BegunAt),
 				Steps: []finding.Step{e.BeginStep(), {At: e.At, Note: "it is left open"}},
 			})

@@ -124,10 +124,11 @@ func run(pass *analysis.Pass, source config.Source) (*Result, error) {
 		self.head().Ignores = ignore.Parse(pass.Fset, pass.Files)
 		result.Ignores = append(result.Ignores, self.head().Ignores...)
 		self.head().Graph = order.New(result.edges(out.Log.Nestings), out.Written)
-		result.Log, self.head().Seen = unseen(out.Log, known)
+		result.Log = out.Log
 	}
 	exported := known.with(self)
 	result.Graph, result.Cycles = exported.order(self, dir)
+	self.head().Seen = result.keepUnseen(known)
 	pass.ExportPackageFact(exported)
 	return result, nil
 }

@@ -7,14 +7,19 @@ import (
 	"slices"
 
 	"github.com/lockvet/lockvet/internal/observe"
+	"github.com/lockvet/lockvet/internal/order"
 	"github.com/lockvet/lockvet/internal/source"
 )
 
-// unseen drops the observations that an import has made already, since a
-// function is analysed again wherever its wiring changes. It also returns the identities of the rest.
-func unseen(log observe.Log, known *imports) (observe.Log, []uint64) {
-	f := filter{known, map[uint64]bool{}}
-	keep(f, &log.Nestings, func(n observe.Nesting) string { return fmt.Sprint("nesting", n.Relation, n.Held.ID, n.Taken.ID) })
+// keepUnseen drops the observations that an import has made already, since a
+// function is analysed again wherever its wiring changes. It returns the identities of the rest.
+func (r *Result) keepUnseen(known *imports) []uint64 {
+	f, log := filter{known, map[uint64]bool{}}, &r.Log
+	keep(f, &log.Nestings, func(n observe.Nesting) string {
+		_, _, inverted := r.Inversion(n)
+		return fmt.Sprint("nesting", n.Relation, inverted, n.Held.Distributed && n.Taken.Distributed && n.Relation == observe.Different && !inverted)
+	})
+	keep(f, &r.Cycles, func(order.Cycle) string { return "cycle" })
 	keep(f, &log.Piles, func(observe.Pile) string { return "pile" })
 	keep(f, &log.Stalls, func(observe.Stall) string { return "stall" })
 	keep(f, &log.Leaks, func(observe.Leak) string { return "leak" })
@@ -25,7 +30,7 @@ func unseen(log observe.Log, known *imports) (observe.Log, []uint64) {
 	keep(f, &log.Releases, func(r observe.Release) string { return fmt.Sprint("release", r.Weakness) })
 	keep(f, &log.CoarseLocks, func(observe.CoarseLock) string { return "coarse" })
 	keep(f, &log.TxEvents, func(e observe.TxEvent) string { return fmt.Sprint("tx", e.What) })
-	return log, slices.Sorted(maps.Keys(f.fresh))
+	return slices.Sorted(maps.Keys(f.fresh))
 }
 
 type filter struct {

@@ -17,6 +17,7 @@ const (
 	Exits   // may not return
 	Dynamic // calls something that depends on wiring
 	Stores  // sets a field or variable that the analysis follows
+	Formats // formats or encodes values that it is given, which calls their methods
 	Works   // calls unread code that may wait or touch a store
 )
 
@@ -33,5 +34,5 @@ var actionEffects = map[model.Action]Effect{
 	model.Run: Dynamic, model.Watch: Dynamic, model.Start: Starts | Dynamic,
 	model.Join: Waits, model.Signal: Waits, model.CondWait: Waits,
 	model.Pause: Pauses, model.Rearm: Pauses, model.Exit: Exits, model.Assert: Exits,
-	model.MapStore: Stores, model.Sort: Stores,
+	model.Encode: Formats, model.MapStore: Stores, model.Sort: Stores,
 }

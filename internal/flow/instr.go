@@ -80,5 +80,6 @@ const (
 	AnyType                     // the value is boxed in the empty interface, or asserted to an interface
 	Foreign                     // the interface is declared by a package whose bodies are not read
 	Element                     // the container is a map
+	Forwards                    // the call formats the operands that its function was given
 	Unused                      // nothing reads the result
 )

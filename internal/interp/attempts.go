@@ -78,6 +78,10 @@ func (r *run) examine(s *state, cond *value.Value, holds bool) {
 		if a.cause != causeUnknown || !r.Mentions(cond, a.err) {
 			continue
 		}
+		// That the context has not ended says nothing of the store.
+		if !holds && r.Search(cond, func(v *value.Value) bool { return v.Form == value.Global && flow.Owner(v.Name) == "context" }) != nil {
+			continue
+		}
 		a.examined = true
 		if holds && r.Search(cond, func(v *value.Value) bool { return v.Form == value.Global && model.MeansTaken(v.Name) }) != nil {
 			a.cause = causeTaken
@@ -114,6 +118,9 @@ func (r *run) logUnchecked(a *acquisition, runs site, unlocks bool) {
 
 // noteWork compares the work done under each distributed lock with that done after failing to get it.
 func (r *run) noteWork(s *state, at site) {
+	if len(s.holds)+len(s.attempts) == 0 || slices.ContainsFunc(trailTo(at), func(at site) bool { return at.in.Has(flow.Defer) }) {
+		return
+	}
 	add := func(work *map[int64]site) {
 		if *work == nil {
 			*work = map[int64]site{}
@@ -150,7 +157,7 @@ func (r *run) noteWork(s *state, at site) {
 func (r *run) settleAttempts(f *frame) {
 	for i := range f.exits {
 		e := &f.exits[i]
-		tells := e.err(f.fn) != nil && e.err(f.fn) != r.Nil || slices.Contains(e.results, r.False)
+		tells := e.err(f.fn) != nil && e.err(f.fn) != r.Nil || slices.Contains(e.results, r.False) || f.fn.Has(flow.LoopBody)
 		for j := range e.attempts {
 			a := &e.attempts[j]
 			if a.since < f.began {

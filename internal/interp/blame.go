@@ -51,6 +51,11 @@ func (r *run) blame(cause site, event trail) int {
 	return r.owned(event, depth)
 }
 
+// blameTaking is blame for the taking of a lock, which never lies inside that lock's wrapper.
+func (r *run) blameTaking(cause site, taken *acquisition) int {
+	return min(r.blame(cause, trailTo(taken.site)), max(commonDepth(cause, taken.site), r.takenAt(taken).depth))
+}
+
 // owned returns the depth of the nearest line that the user can change.
 func (r *run) owned(t trail, depth int) int {
 	for depth > 0 && !r.owns(t[depth].fn) {
@@ -105,7 +110,7 @@ func (r *run) isGiven(f *frame, a *acquisition) bool {
 		if arg == a.id || arg.Form == value.Lock && arg.A == a.id {
 			return true
 		}
-		return a.distributed && slices.ContainsFunc(arg.Pieces(), func(piece *value.Value) bool {
+		return a.isKeyed() && slices.ContainsFunc(arg.Pieces(), func(piece *value.Value) bool {
 			return piece.Form == value.Text && piece.Template() != "" && strings.Contains(a.keys[0].ID, piece.Name)
 		})
 	})

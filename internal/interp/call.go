@@ -264,6 +264,9 @@ func (r *run) opaque(s *state, c call, receiver *value.Value) []*state {
 		c.in.Op == flow.OpInvoke && c.in.Has(flow.Quiet) {
 		return r.passOver(s, c, escapeNone)
 	}
+	if i := slices.IndexFunc(c.args, r.isLoopBody); i >= 0 {
+		return r.mayRun(s, c, c.args[i])
+	}
 	if hole := c.name == "" || r.Program.PackageOf(c.name) == nil || c.in.Op == flow.OpInvoke && c.name == c.in.Name; hole {
 		r.work(s, c, receiver, !c.in.Has(flow.Foreign))
 		r.noteGap(s, gap{gentle: true})
@@ -279,10 +282,11 @@ func (r *run) passOver(s *state, c call, how escape) []*state {
 	}
 	fails := false
 	for _, arg := range c.args {
-		if body := r.loopBody(arg); body != nil {
+		if r.isLoopBody(arg) {
 			return r.mayRun(s, c, arg)
 		}
 		if arg.Unbox().Is(value.Closure, value.Unlock, value.Once) {
+			r.runElsewhere(s, c, arg.Unbox())
 			r.publish(s, arg, nil, escapeStored)
 		} else if how != escapeNone {
 			r.publish(s, arg, nil, how)
@@ -296,17 +300,29 @@ func (r *run) passOver(s *state, c call, how escape) []*state {
 	return []*state{s}
 }
 
+// runElsewhere follows a closure that other code may call at any time, if what it has captured tells more than its own analysis.
+func (r *run) runElsewhere(s *state, c call, closure *value.Value) {
+	fn := r.body(closure.Name)
+	if closure.Form != value.Closure || fn == nil || !fn.Has(flow.Closure) || fn.Effects&(flow.Locks|flow.Transacts) == 0 || r.steps > r.budget/2 {
+		return
+	}
+	telling := slices.ContainsFunc(closure.A.Elements(), func(cell *value.Value) bool {
+		content := s.env.Get(cell)
+		return content.Is(value.Closure, value.Lock) || content.Is(value.Text, value.Concat) && content.Template() != ""
+	})
+	if telling && r.first(seenKey{what: "elsewhere", at: r.along(c.site), more: int64(closure.ID())}) {
+		r.aside(s, c.site, &goroutine{site: c.site, touched: map[*value.Value]*touch{}}, func(s *state, at site) []*state {
+			return r.callBack(s, call{site: at, within: at.within}, closure)
+		})
+	}
+}
+
 func soundsLikeWrapper(name string) bool {
 	return containsFold(flow.Last(name), "wrap", "error", "annotate", "trace", "stack")
 }
 
-func (r *run) loopBody(v *value.Value) *flow.Func {
-	if v.Form == value.Closure {
-		if fn := r.body(v.Name); fn != nil && fn.Has(flow.LoopBody) {
-			return fn
-		}
-	}
-	return nil
+func (r *run) isLoopBody(v *value.Value) bool {
+	return v.Form == value.Closure && r.body(v.Name) != nil && r.body(v.Name).Has(flow.LoopBody)
 }
 
 // mayRun follows a call both with its callback run and without.

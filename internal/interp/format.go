@@ -16,12 +16,15 @@ func (r *run) format(s *state, c call, row *model.Row) []*state {
 	if format != nil && format.Form == value.Text {
 		verbs, _ = value.ParseFormat(format.Name)
 	}
+	if c.in.Has(flow.Forwards) {
+		r.outcome.Did |= flow.Formats
+	}
 	out := []*state{s}
 	for i, operand := range operands {
 		printed := format == nil || slices.ContainsFunc(verbs, func(v value.Verb) bool {
 			return v.Arg == i && (strings.IndexByte("sqxXw", v.Letter) >= 0 || v.Letter == 'v' && !v.GoSyntax)
 		})
-		if !printed || operand.Form != value.Box || operand.In == nil || operand.In.Name == "" || len(s.holds) == 0 {
+		if !printed || operand.Form != value.Box || operand.In == nil || !r.mayLock(operand.In.Name) {
 			continue
 		}
 		var next []*state
@@ -104,4 +107,32 @@ func (r *run) knownFormat(s *state, format *value.Value) *value.Value {
 		return nil
 	}
 	return r.text(s, format)
+}
+
+func (r *run) mayLock(name string) bool {
+	fn := r.body(name)
+	return fn != nil && fn.Effects&(flow.Locks|flow.Dynamic) != 0
+}
+
+// encode makes a call that calls one method of its operand, if that has it.
+func (r *run) encode(s *state, c call, operand *value.Value, method string) []*state {
+	name := operand.Name + "." + method
+	if operand.Form != value.Box || operand.Kind != flow.Ref || !r.mayLock(name) {
+		return r.passOver(s, c, escapeNone)
+	}
+	out := r.callNamed(s, call{site: c.site, name: name, args: []*value.Value{operand.A}, method: true, within: c.within}, nil)
+	for _, s := range out {
+		r.finish(s, c)
+	}
+	return out
+}
+
+// mayFormatLocker reports whether the arguments include a value whose formatting or encoding takes a lock.
+func (r *run) mayFormatLocker(args []*value.Value) bool {
+	return slices.ContainsFunc(args, func(arg *value.Value) bool {
+		if arg.Form == value.List {
+			return r.mayFormatLocker(arg.Elements())
+		}
+		return arg.Form == value.Box && arg.In != nil && (r.mayLock(arg.In.Name) || arg.Kind == flow.Ref && r.mayLock(arg.Name+".MarshalJSON"))
+	})
 }

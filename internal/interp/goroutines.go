@@ -20,7 +20,10 @@ type goroutine struct {
 
 	// signals are what it answers, and awaits what it waits for.
 	signals, awaits []*value.Value
-	frees           []*acquisition
+	// many says that any number of them run, and results are the channels on which each sends.
+	many    bool
+	results []*value.Value
+	frees   []*acquisition
 	// mayNotRelease says that some path leaves the release to the starter.
 	mayNotRelease bool
 	ownLocks      []*acquisition
@@ -67,23 +70,16 @@ func (r *run) start(s *state, at site, joiner, payload *value.Value, body func(*
 	g.watched = len(s.txs) > 0 || slices.ContainsFunc(s.holds, func(h hold) bool { return h.distributed }) ||
 		g.outer != nil && g.outer.watched
 
-	inside, loops := *at.frame, r.loops
-	inside.within, inside.loop, r.loops = surroundings{goroutine: g}, nil, nil
-	out := body(&state{env: s.env, result: r.Nil}, site{&inside, at.in})
-	for _, end := range out {
-		for _, t := range end.took {
-			t.survives = true
-		}
-		if joiner != nil {
-			r.answer(end, site{&inside, at.in}, meeting{joiner, waitGroup})
-		}
-		for _, lock := range end.borrowed {
-			if id := r.name(end, lock).ID; id != "" {
-				r.outcome.Frees = append(r.outcome.Frees, id)
+	g.many = g.many || slices.Contains(s.running, g) && slices.ContainsFunc(r.loops, func(l *loop) bool { return !l.counted && l.final })
+	out := r.aside(s, at, g, func(s *state, at site) []*state {
+		out := body(s, at)
+		for _, end := range out {
+			if joiner != nil {
+				r.answer(end, at, meeting{joiner, waitGroup})
 			}
 		}
-	}
-	r.loops = loops
+		return out
+	})
 	if joiner != nil {
 		g.signals = addNew(g.signals, joiner)
 	}
@@ -93,6 +89,25 @@ func (r *run) start(s *state, at site, joiner, payload *value.Value, body func(*
 		}
 	}
 	r.handOver(s, g, out)
+}
+
+// aside runs body as the goroutine g, which holds nothing of what the path does.
+func (r *run) aside(s *state, at site, g *goroutine, body func(*state, site) []*state) []*state {
+	inside, loops := *at.frame, r.loops
+	inside.within, inside.loop, r.loops = surroundings{goroutine: g}, nil, nil
+	out := body(&state{env: s.env, result: r.Nil}, site{&inside, at.in})
+	r.loops = loops
+	for _, end := range out {
+		for _, t := range end.took {
+			t.survives = true
+		}
+		for _, lock := range end.borrowed {
+			if id := r.name(end, lock).ID; id != "" {
+				r.outcome.Frees = append(r.outcome.Frees, id)
+			}
+		}
+	}
+	return out
 }
 
 func addNew[T comparable](list []T, element T) []T {
@@ -172,7 +187,7 @@ func (g *goroutine) answers(on *value.Value) bool {
 func (r *run) join(s *state, on *value.Value) {
 	anyone := on.Is(value.Unknown, value.Part) && !slices.ContainsFunc(s.running, func(g *goroutine) bool { return g.answers(on) })
 	s.running = slices.DeleteFunc(s.running, func(g *goroutine) bool {
-		if !anyone && !g.answers(on) {
+		if !anyone && !g.answers(on) || g.many && len(r.loops) == 0 && slices.Contains(g.results, on) {
 			return false
 		}
 		for _, l := range r.loops {

@@ -212,5 +212,5 @@ func keyedClass(class string, key *value.Value) order.Lock {
 	if class == "" || key.Template() == "" {
 		return order.Lock{}
 	}
-	return order.Lock{ID: class + "[" + key.Template() + "]", Name: flow.Short(class) + "[" + key.Template() + "]"}
+	return order.Lock{ID: class + "[" + key.Template() + "]", Name: key.Template()}
 }

@@ -175,6 +175,9 @@ func (r *run) relevant(s *state, c call) flow.Effect {
 			effects |= flow.Pauses | flow.Waits | flow.Works
 		}
 	}
+	if len(s.holds) > 0 && r.mayFormatLocker(c.args) {
+		effects |= flow.Formats
+	}
 	if effects != 0 && containsValue(c.args, value.Tx, value.Derived, value.Lock, value.Unlock, value.Closure) {
 		effects |= flow.Stores
 	}
@@ -198,6 +201,8 @@ func (r *run) skip(s *state, c call, fn *flow.Func) []*state {
 			r.noteDelete(arg)
 		}
 		r.applyTakes(s, c, fn, summary)
+	} else if fn != r.root.fn { // part of a recursion, whose locks are not known yet
+		r.outcome.Did |= did & flow.Locks
 	}
 	if fn.Has(flow.Orders) {
 		for _, arg := range c.args {

@@ -60,7 +60,7 @@ func (r *run) settleHolds(f *frame) {
 		e := &f.exits[i]
 		e.holds = slices.DeleteFunc(e.holds, func(h hold) bool {
 			handedHere := h.handed != nil && f.depth > 0 && commonDepth(h.site, h.handed.site) >= f.depth
-			return h.since > f.began && (handedHere || counted(h) || h.leaked > f.depth+2 || h.handMade && h.depth-f.depth >= farthestClaim)
+			return h.since > f.began && (handedHere || h.stuck || counted(h) || h.leaked > f.depth+2 || h.handMade && h.depth-f.depth >= farthestClaim)
 		})
 		if f.depth > 0 && soundsLikeAcquire(f.fn) {
 			// Of the keys that a wrapper takes in a loop of unknown length, the first stands for all.
@@ -108,7 +108,13 @@ func (r *run) judgeKeeping(f *frame, e *exit, h *hold, results, args []*value.Va
 	if releasedHere && !h.failing && !r.fails(e, f.fn) {
 		a.keptOnSuccess = true
 	}
+	abandons := !releasedHere && a.distributed && !a.handMade && r.fails(e, f.fn) && slices.ContainsFunc(f.exits, func(other exit) bool {
+		passed, _ := r.reachable(f, &other)
+		return r.canRelease(passed, a)
+	})
 	switch {
+	case abandons && h.escape == escapeNone && !r.canRelease(results, a) && !r.canRelease(args, a):
+		return r.leakAt(a, site{f, e.in}, h.kept, observe.Fails, true)
 	case h.escape == escapeStored, h.escape == escapeLent && !a.releasedAfterLoan,
 		r.canRelease(results, a), r.returnsOwner(f, e, results, a), f.fn.Has(flow.Closure) && r.keepsReleaseFunc(f, args, a),
 		!releasedHere && (a.handMade || a.distributed && r.canRelease(args, a) || soundsLikeAcquire(f.fn)),

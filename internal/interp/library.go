@@ -91,6 +91,8 @@ func (r *run) apply(s *state, c call, row *model.Row) []*state {
 		}
 	case model.Format:
 		return r.format(s, c, row)
+	case model.Encode:
+		return r.encode(s, c, on, row.Field)
 	case model.MapStore:
 		r.store(s, c.site, r.index(s, on, c.operand(row, row.Key), &mapElement), c.operand(row, row.Value), flow.Ref)
 	default:
@@ -168,6 +170,18 @@ func (r *run) derive(s *state, c call, row *model.Row) {
 		first = r.errorIs(s, c, on, c.operand(row, row.Value))
 	case model.ContextValue:
 		first = r.contextValue(on, c.operand(row, row.Key))
+	case model.Copy:
+		if first = on; !r.significant(on) { // so that sorting the copy says nothing of the original
+			first = r.Make(value.Term{Form: value.Load, N: r.here(c.site), A: on})
+		}
+	case model.ConcatLists:
+		first = r.Empty
+		for _, list := range r.elements(s, on) {
+			first = r.appended(s, c.site, first, list)
+		}
+		if on.Form != value.List {
+			first = nil
+		}
 	case model.NewPipe:
 		first = r.Make(value.Term{Form: value.Chan, Name: pipe, N: r.here(c.site), A: r.Nil})
 		second = first

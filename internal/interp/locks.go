@@ -9,6 +9,7 @@ import (
 	"github.com/lockvet/lockvet/internal/observe"
 	"github.com/lockvet/lockvet/internal/order"
 	"github.com/lockvet/lockvet/internal/value"
+	"github.com/lockvet/lockvet/internal/wiring"
 )
 
 // A lockRef is a lock as a call names it.
@@ -94,6 +95,8 @@ type holdState struct {
 	restored bool
 	// failing says that an error has come up since a claim was won.
 	failing bool
+	// stuck says that it was taken twice.
+	stuck bool
 	// uncounted says that it was taken in a round that stands for any number of rounds.
 	uncounted bool
 }
@@ -187,7 +190,12 @@ func (r *run) neverRetries(s *state, options *value.Value, field string) bool {
 		return true
 	}
 	strategy := r.loadField(s, options, field, flow.Interface)
-	return strategy.Form == value.Nil || r.allowsOneTry(strategy)
+	if strategy.Form != value.Load {
+		return strategy.Form == value.Nil || r.allowsOneTry(strategy)
+	}
+	// Options from elsewhere count as retrying only if something is seen to give them a strategy that does.
+	r.depend(options)
+	return !slices.ContainsFunc(r.stored(strategy).Sources, func(source *wiring.Source) bool { return !r.allowsOneTry(r.materialise(s, source, strategy)) })
 }
 
 // keysOf lists the keys that a call adds to those which its context owns already.
@@ -276,6 +284,10 @@ func (r *run) hold(s *state, a *acquisition) {
 		slices.ContainsFunc(s.holds, func(other hold) bool { return other.in == a.in })
 	if i := slices.IndexFunc(s.borrowed, func(lock lockRef) bool { return lock.id == a.id }); i >= 0 {
 		s.borrowed, h.restored = slices.Delete(s.borrowed, i, i+1), true
+	}
+	// A path that waits for itself gets no further, so what it seems to keep is no leak.
+	if i := r.holding(s, a.lockRef); i >= 0 && !a.distributed && !a.shared && !a.try && s.holds[i].in != a.in && s.holds[i].inForce() {
+		s.holds[i].stuck, h.stuck = true, true
 	}
 	s.attempts = slices.DeleteFunc(s.attempts, func(failed attempt) bool { return failed.id == a.id })
 	s.holds = append(s.holds, h)

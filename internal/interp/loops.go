@@ -19,7 +19,8 @@ type loop struct {
 
 	round             int
 	began, roundBegan int32
-	final, over       bool
+	// extended says that the final round is repeated.
+	final, extended, over bool
 	// counted says that constants decided, this round, whether to go on.
 	counted bool
 	// listed says that the round took a significant element from a known list.
@@ -66,10 +67,10 @@ func (r *run) runLoop(f *frame, header int32) {
 		states = r.gather(f, header)
 		r.noteRoundLeaks(l, before, states)
 		retrying := r.goRound(l, states)
-		if l.final {
+		if l.final && (l.extended || !endsMore(before, states)) {
 			break
 		}
-		if !retrying && !r.stillTells(l, before, states) {
+		if l.extended = l.final; !l.final && !retrying && !r.stillTells(l, before, states) {
 			l.final = true
 			for _, s := range states {
 				r.widen(l, before[0], s)
@@ -111,6 +112,15 @@ func (r *run) stillTells(l *loop, before, after []*state) bool {
 			return now.Is(value.List) && now != before[0].get(reg) && r.significant(now)
 		})
 		return grown || !slices.ContainsFunc(before, func(b *state) bool { return b.equal(&s.resources) })
+	})
+}
+
+// endsMore reports whether a round has ended a transaction in a way that the next round has not been seen to meet.
+func endsMore(before, after []*state) bool {
+	return slices.ContainsFunc(after, func(s *state) bool {
+		return slices.ContainsFunc(s.txs, func(tx txState) bool {
+			return tx.ended != 0 && !slices.ContainsFunc(before, func(b *state) bool { return b.tx(tx.handle) == nil || b.tx(tx.handle).ended != 0 })
+		})
 	})
 }
 

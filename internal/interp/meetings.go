@@ -109,6 +109,9 @@ func (r *run) choose(s *state, at site, args []*value.Value) []*state {
 func (r *run) send(s *state, at site, ch, v *value.Value, alone bool) {
 	r.publish(s, v, nil, escapeStored)
 	r.answer(s, at, meeting{ch, waitToReceive})
+	if g := at.within.goroutine; g != nil {
+		g.results = addNew(g.results, ch)
+	}
 	if alone {
 		s.sentAt = r.tick()
 		r.await(s, at, meeting{ch, waitToSend})

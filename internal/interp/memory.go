@@ -60,8 +60,11 @@ func (r *run) load(s *state, addr *value.Value, kind flow.Kind) *value.Value {
 	}
 	loaded := r.Of(value.Load, addr)
 	loaded.Kind = kind
-	if addr.Form == value.Field && kind == flow.Ref {
+	switch {
+	case kind == flow.Ref && addr.Form == value.Field:
 		return r.backPointer(loaded)
+	case kind == flow.Ref && addr.Form == value.Global && r.root.fn.Effects&(flow.Locks|flow.Dynamic) != 0:
+		return r.literalList(loaded)
 	}
 	return loaded
 }

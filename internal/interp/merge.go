@@ -190,7 +190,9 @@ func (j *joiner) join(a, b, slot *value.Value) *value.Value {
 		return j.Append(j.join(a.A, b.A, slot), j.join(a.B, b.B, j.List(slot, j.Int(a.N))))
 	}
 	for _, v := range []*value.Value{a, b} {
-		if v.Is(value.Closure, value.Lock, value.Unlock, value.Tx, value.Derived, value.Context, value.Some) {
+		isHandle := v.Is(value.Closure, value.Lock, value.Unlock, value.Tx, value.Derived, value.Context, value.Some)
+		isWrapper := j.significant(v) && v.Unbox().Form == value.Alloc && (a.Unbox().In == b.Unbox().In || a == j.Nil || b == j.Nil)
+		if isHandle || isWrapper {
 			return v // losing a path does less harm than losing a handle
 		}
 		if v.Form == value.Load && v.Kind.Carries() && (a == j.Nil || b == j.Nil) {

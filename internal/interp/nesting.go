@@ -48,9 +48,13 @@ func (r *run) noteNestings(s *state, taken *acquisition) {
 		}
 		for _, heldKey := range h.keys {
 			for _, takenKey := range taken.keys {
+				heldKey := heldKey
 				n := nesting{root: r.root.fn, kept: h.kept}
 				n.Gates, n.Private = gates, private
 				n.Relation = r.relate(s, i, heldKey, taken, takenKey)
+				if n.Relation == observe.Sibling && !h.distributed {
+					heldKey, takenKey, n.Relation = generations(heldKey, takenKey)
+				}
 				unnamed := heldKey.ID == "" || takenKey.ID == ""
 				if n.Relation == observe.Same || n.Relation == observe.InputOrdered || h.distributed && taken.distributed ||
 					n.Relation == observe.Different && !unnamed && !private {
@@ -62,12 +66,12 @@ func (r *run) noteNestings(s *state, taken *acquisition) {
 }
 
 // noteRegistration is told that v is added to a shared container. If that is an object whose lock is held,
-// whoever goes through the container under the newest lock cannot be waiting for that object yet.
+// and which was looked for there first, whoever goes through the container under the newest lock cannot be waiting for that object yet.
 func (r *run) noteRegistration(s *state, v *value.Value) {
 	guard := s.holds[len(s.holds)-1]
 	r.reach(s, v, func(part *value.Value) {
 		for _, h := range s.holds[:len(s.holds)-1] {
-			if !h.distributed && h.id.Variable() == part && h.id != part {
+			if !h.distributed && h.id.Variable() == part && r.lookedFor[part] {
 				guard.registers = addNew(guard.registers, h.acquisition)
 			}
 		}
@@ -101,7 +105,7 @@ func (r *run) resumes(s *state, taken *acquisition) bool {
 	})
 }
 
-func (r *run) logNesting(n nesting, held *acquisition, heldKey heldKey, taken *acquisition, takenKey heldKey) {
+func (r *run) logNesting(n nesting, held *acquisition, first heldKey, taken *acquisition, second heldKey) {
 	for _, a := range []*acquisition{held, taken} {
 		if a.id.Variable().Form == value.Param { // which field of its owner it is decides its class
 			r.depend(a.id)
@@ -117,13 +121,18 @@ func (r *run) logNesting(n nesting, held *acquisition, heldKey heldKey, taken *a
 			return
 		}
 		t := trailTo(taken.site)
-		depth := r.blame(held.site, t)
+		depth := r.blameTaking(held.site, taken)
 		for n.Relation == observe.Different && depth > 0 && r.isGiven(t[depth].frame, held) && r.isGiven(t[depth].frame, taken) {
 			depth--
 		}
+		for _, key := range []heldKey{first, second} {
+			if !key.shared && key.ID != "" && !r.root.fn.Has(flow.Test) {
+				r.written[key.ID] = true
+			}
+		}
 		n.Private = n.Private || slices.Contains(taken.registers, held)
 		n.Place, n.alone = t.place(depth), commonDepth(held.site, taken.site) == 0
-		n.Held, n.Taken = r.describe(held, heldKey), r.describe(taken, takenKey)
+		n.Held, n.Taken = r.describe(held, first), r.describe(taken, second)
 		if taken.inside != nil {
 			n.Via, n.Through = shorten(append(n.Via, taken.inside.Via...)), append(n.Through, taken.inside.At)
 		}
@@ -172,6 +181,25 @@ func (r *run) relate(s *state, i int, heldKey heldKey, taken *acquisition, taken
 	return observe.InputOrdered
 }
 
+// generations gives two locks of one tree the roles of parent and child, where the second is reached from the
+// first. Either order is safe by itself, but a walk down and a walk up make a cycle.
+func generations(held, taken heldKey) (heldKey, heldKey, observe.Relation) {
+	link := location(taken.value.Variable())
+	if link == nil || link.Form != value.Field || link.A != held.value.Variable() {
+		return held, taken, observe.Sibling
+	}
+	roles := []string{observe.Parent, observe.Child}
+	if containsFold(flow.Last(link.Name), "parent") {
+		slices.Reverse(roles)
+	} else if !containsFold(flow.Last(link.Name), "child") {
+		return held, taken, observe.Sibling
+	}
+	for i, key := range []*heldKey{&held, &taken} {
+		key.ID, key.Name = key.ID+roles[i], key.Name+roles[i]
+	}
+	return held, taken, observe.Different
+}
+
 // mayBeOneClass reports whether two locks are the same field, and it is not known of one in which outer struct it lies.
 func mayBeOneClass(a, b heldKey) bool {
 	leaf := func(v *value.Value) string {
@@ -208,11 +236,11 @@ func (r *run) loopOrder(lock *value.Value, distributed bool) orderVerdict {
 	switch {
 	case step == nil || step.Form == value.Sorted:
 		return orderFixed
-	case step.Form == value.MapKey || step.A.Form == value.MapKey:
+	case step.Form == value.MapKey || step.A.Root().Form == value.MapKey:
 		return orderByInput
 	case !r.isInput(step.A):
 		return orderUnknown
-	case r.isReceiver(step.A.Root()) || !distributed && step.A.Form != value.Param || r.stored(step.A).Ordered:
+	case r.isReceiver(step.A.Root()) || !distributed && location(step.A) != nil || r.stored(step.A).Ordered:
 		return orderFixed
 	}
 	return orderByInput
@@ -268,6 +296,17 @@ const mostComparisons = 32
 
 func (r *run) noteComparison(s *state, at site, cond *value.Value) {
 	r.noteCounter(s, at, cond)
+	isElement := func(v *value.Value) bool {
+		return v.Form == value.Load && (v.A.Form == value.Index || v.A.Form == value.Field && v.A.A.Form == value.Index)
+	}
+	switch {
+	case cond.Form == value.Has:
+		r.lookedFor[cond.A.B] = true
+	case cond.Form == value.Equal && isElement(cond.A):
+		r.lookedFor[cond.B] = true
+	case cond.Form == value.Equal && isElement(cond.B):
+		r.lookedFor[cond.A] = true
+	}
 	if cond.Form == value.Less || cond.Form == value.Part && cond.A.Form == value.Result && !containsFold(flow.Last(cond.A.Name), "equal", "same") {
 		r.comparisons = append(r.comparisons[max(len(r.comparisons)+1-mostComparisons, 0):], cond)
 	}
@@ -283,7 +322,7 @@ func (r *run) notePile(s *state, taken *acquisition) {
 	}
 	again := slices.ContainsFunc(counted, func(a *acquisition) bool { return a.in == taken.in }) &&
 		slices.ContainsFunc(r.loops, func(l *loop) bool { return l.final })
-	if keys <= r.MaxKeys || again || !r.first(seenKey{what: "pile", a: taken, at: int64(keys)}) {
+	if keys <= r.MaxKeys || again || r.root.fn.Has(flow.Test) || !r.first(seenKey{what: "pile", a: taken, at: int64(keys)}) {
 		return
 	}
 	r.atEnd(func() {
@@ -298,7 +337,7 @@ func (r *run) notePile(s *state, taken *acquisition) {
 			return
 		}
 		t := trailTo(taken.site)
-		depth := r.blame(cause.site, t)
+		depth := r.blameTaking(cause.site, taken)
 		if pile.OneCall || r.along(cause.site) == r.along(taken.site) {
 			depth = r.takenAt(taken).depth
 		}

@@ -190,7 +190,7 @@ func (r *run) noteWeakRelease(s *state, c call, a *acquisition, compares bool) {
 	r.noteCancellable(c, a)
 	weakness, at := observe.Unconditional, c.site
 	if compares {
-		weakness, at = observe.ConstantOwner, a.site
+		weakness = observe.ConstantOwner
 		if r.depend(a.owner); !r.setting(s, a.owner).IsConst() {
 			return
 		}

@@ -56,6 +56,8 @@ type run struct {
 	takes        map[takeKey]Take
 	// freedByOthers are the locks that a goroutine, or the root, releases without having taken them.
 	freedByOthers []*value.Value
+	// lookedFor holds the values that were compared with the elements of a container.
+	lookedFor map[*value.Value]bool
 	// comparisons are the conditions tested so far that may put two values in order.
 	comparisons []*value.Value
 	// carried holds the last value put in a context under each key.
@@ -150,7 +152,8 @@ func (p *interpreter) analyse(fn *flow.Func) *Summary {
 		asked: map[wiring.Query]uint32{}, relied: map[string]Behaviour{}, places: map[placeKey]int64{},
 		memo: map[memoKey][]taking{}, seen: map[seenKey]bool{}, acquisitions: map[acquisitionKey]*acquisition{},
 		transactions: map[*value.Value]*transaction{}, goroutines: map[int64]*goroutine{},
-		retries: map[retryKey]*retry{}, kept: map[keptKey]*leak{}, takes: map[takeKey]Take{}, carried: map[*value.Value]*value.Value{},
+		retries: map[retryKey]*retry{}, kept: map[keptKey]*leak{}, takes: map[takeKey]Take{},
+		lookedFor: map[*value.Value]bool{}, carried: map[*value.Value]*value.Value{},
 	}
 	r.root = &frame{fn: fn, deadline: tiredSteps + 10*len(fn.LastUse)}
 	if fn.Has(flow.Test) {

@@ -8,6 +8,7 @@ import (
 	"github.com/lockvet/lockvet/internal/model"
 	"github.com/lockvet/lockvet/internal/observe"
 	"github.com/lockvet/lockvet/internal/value"
+	"github.com/lockvet/lockvet/internal/wiring"
 )
 
 // A transaction is one call that begins one, on whichever path.
@@ -105,6 +106,7 @@ func (r *run) beginOn(s *state, c call, row *model.Row, on *value.Value) *value.
 	if outer := s.tx(pool); pool.Form == value.Tx && outer == nil || outer != nil && !outer.reusable {
 		return r.Make(value.Term{Form: value.Derived, Name: savepoint, N: r.here(c.site), A: pool})
 	}
+	r.noteReplaced(s, c)
 	r.noteBypass(s, c.site, pool, observe.PoolBegin)
 	tx := &transaction{
 		site: c.site, handle: r.Make(value.Term{Form: value.Tx, N: r.along(c.site)}), pool: pool,
@@ -119,6 +121,35 @@ func (r *run) beginOn(s *state, c call, row *model.Row, on *value.Value) *value.
 	}
 	r.open(s, tx)
 	return tx.handle
+}
+
+// noteReplaced looks for a transaction that the same call began in an earlier round, and that nothing can end any more.
+func (r *run) noteReplaced(s *state, c call) {
+	old := s.tx(r.Find(value.Term{Form: value.Tx, N: r.along(c.site)}))
+	if old == nil || old.ended != 0 || len(r.loops) == 0 {
+		return
+	}
+	l, kept := r.loops[len(r.loops)-1], r.Empty
+	for _, d := range s.defers {
+		kept = r.Append(kept, d.args)
+	}
+	reachable := old.escape == escapeStored || l.frame.path != c.path
+	for _, reg := range s.regs {
+		kept = r.Append(kept, reg.value)
+	}
+	r.reach(s, kept, func(v *value.Value) { reachable = reachable || v == old.handle })
+	if !reachable && s.lastBranch != nil {
+		at := site{c.frame, s.lastBranch}
+		r.noteLeftOpen(old, at)
+		old.ended = model.Rollback
+	}
+}
+
+func (r *run) noteLeftOpen(tx *txState, at site) {
+	if !tx.foreign && (tx.escape == escapeNone || tx.endedAfterLoan) && !r.root.fn.Has(flow.Test) && !isMain(at.fn) &&
+		r.first(seenKey{what: "open", at: r.along(tx.site)}) {
+		r.noteTx(observe.LeftOpen, tx.transaction, at, at, site{}, nil)
+	}
 }
 
 // mayBeTx reports whether something that a transaction is begun on may be a transaction itself, as in gorm.
@@ -404,7 +435,14 @@ func (r *run) samePool(a, b *value.Value) bool {
 	if location(a) == nil || location(b) == nil || location(a).Name == location(b).Name || a.Root() != b.Root() && a.Root().Form != value.Global {
 		return false
 	}
-	first, second := r.stored(a).Only(), r.stored(b).Only()
+	origin := func(v *value.Value) *wiring.Source {
+		source := r.stored(v).Only()
+		if source != nil && source.In != nil && source.In.Op == flow.OpBox {
+			return source.Parts[0]
+		}
+		return source
+	}
+	first, second := origin(a), origin(b)
 	return first != nil && second != nil && first.Place != "" && first.String() == second.String()
 }
 
@@ -423,8 +461,8 @@ func (r *run) settleTransactions(f *frame) {
 			if slices.Contains(results, tx.handle) || slices.Contains(args, tx.handle) || tx.ended == 0 && tx.escape == escapeStored {
 				return false
 			}
-			if tx.ended == 0 && !tx.foreign && (tx.escape == escapeNone || tx.endedAfterLoan) && !r.root.fn.Has(flow.Test) && !isMain(f.fn) {
-				r.noteTx(observe.LeftOpen, tx.transaction, site{f, e.in}, site{f, e.in}, site{}, nil)
+			if tx.ended == 0 {
+				r.noteLeftOpen(&tx, site{f, e.in})
 			}
 			return true
 		})

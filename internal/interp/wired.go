@@ -86,15 +86,32 @@ func (r *run) backPointer(v *value.Value) *value.Value {
 	return child.A
 }
 
+// literalList returns the texts of a package's list that nothing changes, or else v.
+func (r *run) literalList(v *value.Value) *value.Value {
+	constants := r.wiring.Ask(wiring.Stored(v.A.Name)).List
+	if len(constants) == 0 || constants[0].Kind != flow.Text {
+		return v
+	}
+	list := r.Empty
+	for _, c := range constants {
+		list = r.Append(list, r.constant(c))
+	}
+	return list
+}
+
 // materialise makes a value of a source that was found in the place that from was read from.
 func (r *run) materialise(s *state, source *wiring.Source, from *value.Value) *value.Value {
 	parts := 0
+	// An object of the type that keeps a callback is that keeper only where it is seen to register with itself.
+	isOther := func(typ string) bool {
+		return source.In != nil && source.In.Op == flow.OpClosure && !source.Self && flow.Owner(location(from).Name) == typ
+	}
 	var build func(source *wiring.Source) *value.Value
 	build = func(source *wiring.Source) *value.Value {
 		if source.Form == wiring.Constant {
 			return r.constant(source.Const)
 		}
-		if source.Form == wiring.Object {
+		if source.Form == wiring.Object && !isOther(source.Type) {
 			if owner := ownerOf(from, source.Type); owner != nil {
 				return owner
 			}

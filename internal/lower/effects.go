@@ -121,6 +121,10 @@ func (l *lowerer) seedEffects(d *draft) {
 				dependOn(in.Name)
 			case row.Does == model.Format:
 				formats = true
+				if list := in.Args[len(in.Args)-1]; list > 0 && int(list) <= len(d.Params) {
+					in.Flags |= flow.Forwards
+					d.Effects |= flow.Formats
+				}
 			case row.Does == model.Sort:
 				d.Is |= flow.Orders
 			}

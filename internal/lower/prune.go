@@ -86,7 +86,7 @@ func (p *pruner) isEvent(in *flow.Instr, loaded map[string]bool) bool {
 		p.noteWriter(arg, in)
 	}
 	if row := p.callRow(in); row != nil {
-		return p.ownEffects(in) != 0 || row.Does == model.Format && p.anyArg(in.Args, p.printsWithEffect)
+		return p.ownEffects(in) != 0 || in.Has(flow.Forwards) || row.Does == model.Format && p.anyArg(in.Args, p.printsWithEffect)
 	}
 	return p.ownEffects(in) != 0 || in.Op == flow.OpCall && p.effectsOf(in.Name) != 0 ||
 		p.anyArg(in.Args, func(def *flow.Instr) bool { return def.Op == flow.OpClosure })

@@ -347,7 +347,7 @@ func (t *translator) call(c *ssa.CallCommon, flags flow.Flag) flow.Reg {
 	default:
 		in.Op = flow.OpCallValue
 		in.Flags |= flow.Volatile
-		args = append([]flow.Reg{t.reg(c.Value)}, args...)
+		args = append([]flow.Reg{t.iterator(c.Value)}, args...)
 	}
 	return t.emit(in, args...)
 }

@@ -95,6 +95,9 @@ const (
 	JoinText     // joins the texts On with the separator Value, or with a slash
 	Sort         // sorts On
 	MapOrder     // returns the elements of the map On
+	Copy         // returns a copy of the list On
+	ConcatLists  // joins the lists in On
+	Encode       // calls the method Field of On, if it has one
 	MapStore     // stores Value in the map On under Key
 	MapLoad      // returns what the map On holds under Key
 	Fail         // returns an error
@@ -133,6 +136,9 @@ const (
 	InPlace                                  // the session On becomes the transaction, and serves again after it
 	CancelEnds                               // cancelling the context rolls back
 	OnTx                                     // On is a transaction by its type
+	YieldsKeys                               // a range over the result gets the indices or keys of On
+	YieldsValues                             // a range over the result gets the elements of On
+	Backwards                                // the range goes from the last element to the first
 	Maybe                                    // Callback may not run at all
 )
 

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"go/token"
 	"slices"
 	"strings"
 	"sync"
@@ -53,6 +54,9 @@ func (t *Table) Lookup(name string) *Row {
 		return row
 	}
 	owner, method := cutLast(name)
+	if !token.IsExported(method) {
+		return nil
+	}
 	if row := rows[owner+".*"]; row != nil {
 		return row
 	}

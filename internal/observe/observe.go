@@ -67,6 +67,12 @@ type Nesting struct {
 	Private bool
 }
 
+// The endings of the IDs of two locks of one class that are a parent and its child.
+const (
+	Parent = " (parent)"
+	Child  = " (child)"
+)
+
 // A Relation says how two nested locks stand to each other.
 type Relation uint8
 
@@ -110,6 +116,7 @@ type Keeping uint8
 const (
 	Returns       Keeping = iota // the path returns, while others release
 	GoesRound                    // the path loops, while others release
+	Fails                        // the path returns an error, so that its caller will not release
 	NeverReleased                // nothing releases it
 )
 

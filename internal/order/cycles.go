@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/lockvet/lockvet/internal/finding"
+	"github.com/lockvet/lockvet/internal/source"
 )
 
 // A Cycle is a ring of edges that can deadlock. Each has one witness, and the first is the one to blame.
@@ -169,6 +170,9 @@ func (s *search) support(edge *Edge) (detours int) {
 	}
 	return detours
 }
+
+// Where returns the line to blame.
+func (c Cycle) Where() source.Pos { return c.Edges[0].Witnesses[0].At }
 
 // Blamed identifies the edge to blame.
 func (c Cycle) Blamed() [2]string { return c.Edges[0].ends() }

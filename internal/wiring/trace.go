@@ -15,6 +15,8 @@ type origin struct {
 	via *call
 	// returned says that the value came out of a call on its way.
 	returned bool
+	// parent is set if the function stores, in a field of this value, the kind of object that is asked about. It names the value's type.
+	parent string
 }
 
 // A call is the context in which a callee's parameters are read.
@@ -44,6 +46,8 @@ type graph struct {
 	// stores holds what is stored at an address, or in a container.
 	stores  map[flow.Reg][]flow.Reg
 	returns []*flow.Instr
+	// fields holds the fields of a value that are stored to.
+	fields map[flow.Reg][]*flow.Instr
 }
 
 func (r *Resolver) graph(fn *flow.Func) *graph {
@@ -51,7 +55,7 @@ func (r *Resolver) graph(fn *flow.Func) *graph {
 	if g != nil {
 		return g
 	}
-	g = &graph{defs: make([]*flow.Instr, len(fn.LastUse)), sources: map[flow.Reg][]flow.Reg{}, stores: map[flow.Reg][]flow.Reg{}}
+	g = &graph{defs: make([]*flow.Instr, len(fn.LastUse)), sources: map[flow.Reg][]flow.Reg{}, stores: map[flow.Reg][]flow.Reg{}, fields: map[flow.Reg][]*flow.Instr{}}
 	for in := range fn.All {
 		g.defs[in.Dst] = in
 		switch in.Op {
@@ -61,6 +65,8 @@ func (r *Resolver) graph(fn *flow.Func) *graph {
 			addr := in.Args[0]
 			if def := g.def(addr); def != nil && def.Op == flow.OpIndex {
 				addr = def.Args[0]
+			} else if def != nil && def.Op == flow.OpField {
+				g.fields[def.Args[0]] = append(g.fields[def.Args[0]], def)
 			}
 			g.stores[addr] = append(g.stores[addr], in.Args[1])
 		}
@@ -102,6 +108,8 @@ type tracer struct {
 	*Resolver
 	seen  map[origin]bool
 	found []origin
+	// child is the type whose field is asked about, if the question is who its parent is.
+	child string
 }
 
 func (r *Resolver) collect(walk func(*tracer)) []origin {
@@ -134,6 +142,11 @@ func (t *tracer) trace(o origin) {
 		return
 	}
 	g := t.graph(o.fn)
+	if i := slices.IndexFunc(g.fields[o.reg], func(field *flow.Instr) bool { return field.Type == t.child }); i >= 0 && t.child != "" {
+		o.parent = flow.Owner(g.fields[o.reg][i].Name)
+		t.found = append(t.found, o)
+		return
+	}
 	in := g.defs[o.reg]
 	switch {
 	case int(o.reg) <= len(o.fn.Params):
@@ -168,7 +181,7 @@ func (t *tracer) cell(alloc origin) { t.each(alloc, t.graph(alloc.fn).stores[all
 func (t *tracer) param(o origin) {
 	index, declared := int(o.reg)-1, len(o.fn.Params)-o.fn.Free
 	if o.via != nil && index < len(o.via.In.Args) {
-		t.trace(origin{o.via.Fn, o.via.In.Args[index], o.via.outer, o.returned})
+		t.trace(origin{fn: o.via.Fn, reg: o.via.In.Args[index], via: o.via.outer, returned: o.returned})
 		return
 	}
 	if index == 0 && o.fn.Has(flow.Method) {
@@ -316,6 +329,32 @@ func (t *tracer) returned(o origin, in *flow.Instr, index int) {
 		return
 	}
 	for _, ret := range t.graph(callee).returns {
-		t.trace(origin{callee, ret.Args[index], via, true})
+		t.trace(origin{fn: callee, reg: ret.Args[index], via: via, returned: true})
 	}
+}
+
+// isGivenToItself reports whether what an instruction makes of an object is stored in that object, or passed to its method.
+func (g *graph) isGivenToItself(fn *flow.Func, made *flow.Instr) bool {
+	isMaterial := func(reg flow.Reg) bool {
+		return slices.ContainsFunc(made.Args, func(arg flow.Reg) bool { return arg == reg || slices.Contains(g.stores[arg], reg) })
+	}
+	var holds func(reg flow.Reg) bool
+	holds = func(reg flow.Reg) bool {
+		def := g.def(reg)
+		return def == made || def != nil && (def.Op == flow.OpList || def.Op == flow.OpAppend) && slices.ContainsFunc(def.Args, holds)
+	}
+	for in := range fn.All {
+		if in.Op != flow.OpStore && !in.Has(flow.Receiver) || len(in.Args) < 2 || !slices.ContainsFunc(in.Args[1:], holds) {
+			continue
+		}
+		for reg := in.Args[0]; ; reg = g.def(reg).Args[0] {
+			if isMaterial(reg) {
+				return true
+			}
+			if def := g.def(reg); def == nil || def.Op != flow.OpField && def.Op != flow.OpIndex && def.Op != flow.OpLoad {
+				break
+			}
+		}
+	}
+	return false
 }

@@ -31,6 +31,8 @@ type Answer struct {
 	Complete bool
 	// Ordered says that a function which sets the place compares or sorts values.
 	Ordered bool
+	// List is the literal list of constants that the place holds, if it is only ever set to that.
+	List []flow.Const
 	// Fingerprint changes when the answer does.
 	Fingerprint uint32
 }
@@ -54,6 +56,8 @@ type Source struct {
 	Type string
 	// Own says that an Object was handed down by its own method or constructor.
 	Own bool
+	// Self says that a closure or a box is put into something that belongs to the object that it is made of.
+	Self bool
 	// Place tells apart values that different code makes.
 	Place string
 }
@@ -71,7 +75,7 @@ const (
 
 func (s *Source) String() string {
 	if s.In != nil {
-		return fmt.Sprint(s.In.Op, s.In.Name, s.In.Type, s.Parts, s.Place)
+		return fmt.Sprint(s.In.Op, s.In.Name, s.In.Type, s.Self, s.Parts, s.Place)
 	}
 	return fmt.Sprint(s.Form, s.Const, s.Type, s.Own, s.Place)
 }
@@ -118,11 +122,24 @@ func (r *Resolver) stored(chain []string) *Answer {
 	for _, name := range chain {
 		r.steps = 0
 		owners := origins
-		origins = r.collect(func(t *tracer) { t.field(name, owners) })
+		origins = r.collect(func(t *tracer) {
+			if len(chain) == 1 {
+				t.child = flow.Owner(name)
+			}
+			t.field(name, owners)
+		})
 	}
 	answer := &Answer{Complete: len(origins) > 0}
 	for _, site := range r.sitesOf(chain[len(chain)-1]) {
 		answer.Ordered = answer.Ordered || site.Fn.Has(flow.Orders)
+	}
+	if sites := r.sitesOf(chain[len(chain)-1]); len(sites) == 1 {
+		list := r.graph(sites[0].Fn).def(sites[0].In.Args[1])
+		if list != nil && list.Op == flow.OpList && !slices.ContainsFunc(list.Args, func(arg flow.Reg) bool { return arg >= 0 }) {
+			for _, arg := range list.Args {
+				answer.List = append(answer.List, sites[0].Fn.Const(arg))
+			}
+		}
 	}
 	for _, o := range origins {
 		if source := r.describe(o, deepestSource); source.Form != Unknown || source.Place != "" {
@@ -151,6 +168,8 @@ func (r *Resolver) describe(o origin, depth int) *Source {
 	switch {
 	case o.fn == nil || depth == 0:
 		return &Source{}
+	case o.parent != "":
+		return &Source{Form: Object, Type: o.parent, Own: true}
 	case o.reg < 0:
 		return &Source{Form: Constant, Const: o.fn.Const(o.reg)}
 	}
@@ -168,7 +187,7 @@ func (r *Resolver) describe(o origin, depth int) *Source {
 	case in.IsCall() && r.models.Lookup(in.Name) == nil, in.Op == flow.OpUnknown:
 		return &Source{Place: o.place()}
 	}
-	source := &Source{Form: Computed, In: in}
+	source := &Source{Form: Computed, In: in, Self: (in.Op == flow.OpClosure || in.Op == flow.OpBox) && r.graph(o.fn).isGivenToItself(o.fn, in)}
 	if in.IsCall() || in.Op == flow.OpChan {
 		source.Place = o.place()
 	}

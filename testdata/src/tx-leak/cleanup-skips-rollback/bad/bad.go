@@ -20,7 +20,7 @@ func (e *Events) Append(ctx context.Context, stream string, body []byte) error {
 	}
 	defer txutil.Abandon(ctx, tx) // BUG: Abandon does not always roll back
 	if _, err := tx.Exec(ctx, "INSERT INTO events VALUES ($1, $2)", stream, body); err != nil {
-		return fmt.Errorf("append: %w", err) // want `^returns with the transaction.*\(tx-leak\)$`
+		return fmt.Errorf("append: %w", err) // want `^this path leaves the transaction.*\(tx-leak\)$`
 	}
 	return tx.Commit(ctx)
 }

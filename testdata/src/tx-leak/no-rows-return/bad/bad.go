@@ -19,7 +19,7 @@ func (q *Queue) Claim(ctx context.Context, worker string) (int64, error) {
 	var id int64
 	err = tx.QueryRow(ctx, "SELECT id FROM jobs WHERE worker IS NULL LIMIT 1 FOR UPDATE").Scan(&id)
 	if errors.Is(err, pgx.ErrNoRows) {
-		return 0, nil // BUG: neither committed nor rolled back // want `^returns with the transaction.*\(tx-leak\)$`
+		return 0, nil // BUG: neither committed nor rolled back // want `^this path leaves the transaction.*\(tx-leak\)$`
 	}
 	if err == nil {
 		_, err = tx.Exec(ctx, "UPDATE jobs SET worker = $1 WHERE id = $2", worker, id)

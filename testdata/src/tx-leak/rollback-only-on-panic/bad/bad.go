@@ -32,7 +32,7 @@ func (s *Teams) Join(id int64) error {
 		return err
 	}
 	if team.Members >= team.Limit {
-		return errors.New("team is full") // BUG: the transaction stays open // want `^returns with the transaction.*\(tx-leak\)$`
+		return errors.New("team is full") // BUG: the transaction stays open // want `^this path leaves the transaction.*\(tx-leak\)$`
 	}
 	team.Members++
 	if err := tx.Save(&team).Error; err != nil {

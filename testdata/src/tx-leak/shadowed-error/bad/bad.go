@@ -22,7 +22,7 @@ func (t *Tags) Add(post int64, tags []string) error {
 	}()
 	for _, tag := range tags {
 		if _, err := tx.Exec("INSERT INTO tags VALUES ($1, $2)", post, tag); err != nil {
-			return fmt.Errorf("tag %q: %w", tag, err) // BUG: the outer err stays nil, so nothing rolls back // want `^returns with the transaction.*\(tx-leak\)$`
+			return fmt.Errorf("tag %q: %w", tag, err) // BUG: the outer err stays nil, so nothing rolls back // want `^this path leaves the transaction.*\(tx-leak\)$`
 		}
 	}
 	return tx.Commit()
