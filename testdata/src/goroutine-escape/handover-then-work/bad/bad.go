@@ -1,0 +1,28 @@
+// Package bad shows a hand-over after which the starter still writes.
+package bad
+
+import (
+	"database/sql"
+
+	"github.com/go-redsync/redsync/v4"
+)
+
+type Jobs struct {
+	rs *redsync.Redsync
+	db *sql.DB
+}
+
+func (j *Jobs) run(m *redsync.Mutex, id string) {
+	defer m.Unlock()
+	j.db.Exec("UPDATE jobs SET state = 'done' WHERE id = ?", id)
+}
+
+func (j *Jobs) Start(id string) error {
+	m := j.rs.NewMutex("job:" + id)
+	if err := m.Lock(); err != nil {
+		return err
+	}
+	go j.run(m, id) // BUG: may release while the starter writes // want `^job:\*.*\(goroutine-escape\)$`
+	j.db.Exec("UPDATE jobs SET state = 'running' WHERE id = ?", id)
+	return nil
+}
