@@ -44,6 +44,9 @@ type node struct {
 }
 
 func (c *claim) take(ctx context.Context) error {
+	if c.req.Fixed && c.req.Lease > c.validity() {
+		return store.Invalidf("a fixed lease of %v is longer than %v, half the ZooKeeper session timeout", c.req.Lease, c.validity())
+	}
 	for i := range c.queues {
 		if i == len(c.nodes) {
 			if err := c.enqueue(ctx); err != nil {
@@ -55,9 +58,6 @@ func (c *claim) take(ctx context.Context) error {
 				return err
 			}
 		}
-	}
-	if c.req.Fixed && c.req.Lease > c.validity() {
-		return store.Invalidf("a fixed lease of %v is longer than %v, half the ZooKeeper session timeout", c.req.Lease, c.validity())
 	}
 	// After a short wait, the write that joined the queue still vouches for the session.
 	c.expiry = c.expiryFrom(time.Now(), c.confirmed)
