@@ -91,8 +91,8 @@ func (a *analysis) findings() []finding.Finding {
 		// A library's keys are as shared as a program's.
 		local = []services.Service{{Name: "this repository", Graph: order.Merge(a.Graphs...)}}
 	}
-	// Ignored lines are already missing from the graphs.
-	across := finding.Select(a.cfg, nil, services.Cycles(slices.Concat(local, a.imported))).Findings
+	// Ignored and excluded lines are already missing from the graphs.
+	across := finding.Select(a.cfg, nil, services.Cycles(slices.Concat(local, a.imported), a.files.Generated)).Findings
 	all := finding.Distinct(slices.Concat(a.Findings, across))
 	return slices.DeleteFunc(all, func(f finding.Finding) bool { return a.files.Generated(f.At.File) })
 }

@@ -19,7 +19,8 @@ type Service struct {
 }
 
 // Cycles returns a finding for each cycle that no service has by itself.
-func Cycles(all []Service) []finding.Finding {
+// hidden says in which files a finding would not be shown.
+func Cycles(all []Service, hidden func(file string) bool) []finding.Finding {
 	if len(all) < 2 {
 		return nil
 	}
@@ -35,14 +36,15 @@ func Cycles(all []Service) []finding.Finding {
 	}
 	var findings []finding.Finding
 	for _, cycle := range order.Merge(graphs...).CyclesBeyond(blamed, "") {
-		findings = append(findings, describe(cycle, shared))
+		findings = append(findings, describe(cycle, shared, hidden))
 	}
 	return findings
 }
 
-// describe blames a line that is in this repository if there is one, and names the service of each edge.
-func describe(cycle order.Cycle, all []Service) finding.Finding {
-	if i := slices.IndexFunc(cycle.Edges, func(e order.Edge) bool { return !owner(e, all).Imported }); i > 0 {
+// describe blames a line that the user sees and can change if there is one, and names the service of each edge.
+func describe(cycle order.Cycle, all []Service, hidden func(file string) bool) finding.Finding {
+	editable := func(e order.Edge) bool { return !owner(e, all).Imported && !hidden(e.Witnesses[0].At.File) }
+	if i := slices.IndexFunc(cycle.Edges, editable); i > 0 {
 		cycle.Edges = slices.Concat(cycle.Edges[i:], cycle.Edges[:i])
 	}
 	var orders []string
