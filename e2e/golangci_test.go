@@ -98,6 +98,44 @@ func TestPlugin(t *testing.T) {
 	expect("with a malformed one", "service/service.go:14 bad-ignore", fault)
 }
 
+func TestPluginFixes(t *testing.T) {
+	gcl, dir := buildLinter(t), t.TempDir()
+	drivertest.Write(t, dir, "-- .golangci.yml --\n"+exampleConfig(t)+`-- go.mod --
+module example.com/shop
+
+go 1.26
+-- .lockvet.yml --
+strict: true
+functions:
+  - {func: example.com/shop.Locks.Grab, does: acquire, key: 1}
+  - {func: example.com/shop.Locks.Free, does: release, key: 1}
+-- shop.go --
+package shop
+
+import "context"
+
+type Locks interface {
+	Grab(ctx context.Context, key string) error
+	Free(ctx context.Context, key string)
+}
+
+func Refund(ctx context.Context, locks Locks, id string) error {
+	if err := locks.Grab(ctx, "refund:"+id); err != nil {
+		return err
+	}
+	defer locks.Free(ctx, "refund:"+id)
+	return nil
+}
+`)
+	if got := gcl.run(t, dir).sorted(); !slices.Equal(got, []string{"shop.go:14 release-context"}) {
+		t.Fatalf("before the fix: %q", got)
+	}
+	gcl.run(t, dir, "--fix")
+	if got := gcl.run(t, dir).sorted(); len(got) > 0 {
+		t.Errorf("after the fix: %q", got)
+	}
+}
+
 func replace(t *testing.T, file, old, with string) {
 	t.Helper()
 	text, err := os.ReadFile(file)
