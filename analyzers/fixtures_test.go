@@ -1,6 +1,7 @@
 package analyzers_test
 
 import (
+	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -64,7 +65,13 @@ func TestFixtures(t *testing.T) {
 		}
 		return nil, nil
 	}
+	var faults strings.Builder
+	log.SetOutput(&faults)
+	defer log.SetOutput(os.Stderr)
 	analysistest.Run(t, dir, all, "./...")
+	if faults.Len() > 0 {
+		t.Error(faults.String())
+	}
 
 	wired = finding.Distinct(wired)
 	for at, pattern := range wiredComments(t, dir) {

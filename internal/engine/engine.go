@@ -4,6 +4,7 @@
 package engine
 
 import (
+	"log"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -118,6 +119,9 @@ func run(pass *analysis.Pass, source config.Source) (*Result, error) {
 		in.Revisit = known.wiredBy(unit, program, pass.Pkg.Name() == "main")
 	}
 	out := interp.Package(in)
+	for _, fault := range out.Faults {
+		log.Printf("internal error, so one function is not checked; please report it: %s", fault)
+	}
 	self.setSummaries(out, program)
 
 	if own {

@@ -44,7 +44,8 @@ func (r *run) blame(cause site, event trail) int {
 		given := deeper == depth+1 && slices.ContainsFunc(event[depth].args, func(arg *value.Value) bool {
 			return arg.Form == value.Closure && arg.Name == fn.Name
 		})
-		if written || given {
+		isWrapper := slices.ContainsFunc(trailTo(cause), func(at site) bool { return at.fn == fn })
+		if (written || given) && !isWrapper {
 			depth = deeper
 		}
 	}

@@ -249,9 +249,11 @@ func (r *run) use(s *state, c call, store *value.Value) {
 		if !h.distributed {
 			continue
 		}
-		r.noteEntity(c, h.acquisition)
 		if store == nil {
 			continue
+		}
+		if c.name != "" {
+			r.noteEntity(c, h.acquisition)
 		}
 		h.stores = addNew(h.stores, store)
 		if h.handed != nil && slices.Contains(h.handed.stores, store) {
@@ -268,7 +270,7 @@ func (r *run) use(s *state, c call, store *value.Value) {
 
 // noteEntity logs a constant key around a call that is told which entity to work on.
 func (r *run) noteEntity(c call, a *acquisition) {
-	if a.id.Form != value.Text || r.root.fn.Has(flow.Test) {
+	if len(a.keys) > 1 || a.keys[0].value.Form != value.Text || containsFold(a.keys[0].ID, "leader", "elect") || r.root.fn.Has(flow.Test) {
 		return
 	}
 	entity := r.Search(r.List(c.explicit()...), func(v *value.Value) bool {

@@ -93,6 +93,8 @@ type Output struct {
 	Summaries []Summary
 	// Revised holds the summaries of imported functions that this package's wiring has changed.
 	Revised []Revised
+	// Faults describes the functions on which the interpreter itself failed. They count as unknown.
+	Faults []string
 	// Written lists the IDs of the locks that are taken exclusively.
 	Written []string
 }
@@ -105,12 +107,13 @@ type interpreter struct {
 	summaries map[*flow.Func]*Summary
 	log       observe.Log
 	written   map[string]bool
+	faults    []string
 
 	// inlined and skipped say how other roots have treated a function.
 	inlined  map[*flow.Func]bool
 	skipped  map[*flow.Func][]*flow.Func
 	roots    []*flow.Func
-	nestings []nesting
+	nestings []*nesting
 	ordered  map[source.Pos]bool
 	leaks    []*leak
 	excused  map[leakID]bool
@@ -143,7 +146,7 @@ func Package(in Input) Output {
 	p.logNestings(p.logLeaks())
 	p.logStalls()
 
-	out := Output{Log: p.log, Written: slices.Sorted(maps.Keys(p.written))}
+	out := Output{Log: p.log, Faults: p.faults, Written: slices.Sorted(maps.Keys(p.written))}
 	out.Summaries = make([]Summary, len(in.Unit.Funcs))
 	for i, fn := range in.Unit.Funcs {
 		if summary := p.summaries[fn]; summary != nil {

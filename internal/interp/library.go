@@ -186,12 +186,17 @@ func (r *run) derive(s *state, c call, row *model.Row) {
 		first = r.Make(value.Term{Form: value.Chan, Name: pipe, N: r.here(c.site), A: r.Nil})
 		second = first
 	case model.WithCancel:
-		first = r.Make(value.Term{Form: value.Context, N: r.here(c.site), A: on})
+		first = r.Make(value.Term{Form: value.Context, Name: cancellable, N: r.here(c.site), A: on})
 		second = r.Of(value.Cancel, first)
 	case model.Same:
 		// Many methods of a builder are not worth a row each: only those that can return a handle do.
 		if row.On != model.Receiver || len(c.results) > 0 && (c.results[0] == flow.Data || c.results[0] >= flow.Interface) {
 			first = on
+			for _, h := range s.holds { // a builder is told the entity before its statement runs
+				if h.distributed {
+					r.noteEntity(c, h.acquisition)
+				}
+			}
 		}
 	default:
 		first = r.construct(s, c, row, r.here(c.site))
@@ -261,8 +266,11 @@ func (r *run) allowsOneTry(option *value.Value) bool {
 	return option.Form == value.Tries && option.A == r.Int(1)
 }
 
-// detached names a context that nothing cancels.
-const detached = "detached"
+// The kinds of context.
+const (
+	detached    = "detached" // nothing cancels it
+	cancellable = "cancellable"
+)
 
 func (r *run) contextValue(ctx, key *value.Value) *value.Value {
 	if key == nil {

@@ -25,10 +25,10 @@ type lockRef struct {
 type acquisition struct {
 	site
 	lockRef
-	keys                 []heldKey
-	try, multi, handMade bool
-	session, owner       *value.Value
-	loop                 *loop
+	keys                    []heldKey
+	try, multi, handMade    bool
+	session, owner, context *value.Value
+	loop                    *loop
 
 	// releasedIn has a bit for each depth of frame in which some path both took and released it.
 	releasedIn uint64
@@ -137,7 +137,7 @@ func (r *run) acquire(s *state, c call, row *model.Row, body func(*state, *value
 			handle = known
 		}
 	}
-	a.session, a.multi = handle.B, row.Has(model.Multi)
+	a.session, a.context, a.multi = handle.B, c.context(), row.Has(model.Multi)
 	a.try = row.Has(model.Try) || handle.N == 1 || row.Field != "" && r.neverRetries(s, c.operand(row, row.Value), row.Field)
 	if a.multi || row.Has(model.Reentrant) {
 		a.keys = r.keysOf(s, c, row, lock)
@@ -426,10 +426,10 @@ func (r *run) closeSession(s *state, c call, session *value.Value) {
 
 func (r *run) noteCancellable(c call, a *acquisition) {
 	ctx := c.context()
-	for ctx.Is(value.Context) && ctx.Name != detached {
+	for ctx.Is(value.Context) && ctx.Name != detached && (ctx.Name != cancellable || ctx != a.context) {
 		ctx = ctx.A
 	}
-	if !ctx.Is(value.Param) || !r.owns(c.fn) || !r.first(seenKey{what: "cancellable", a: a, at: r.along(c.site)}) {
+	if !ctx.Is(value.Param) && (ctx == nil || ctx.Name != cancellable) || !r.owns(c.fn) || !r.first(seenKey{what: "cancellable", a: a, at: r.along(c.site)}) {
 		return
 	}
 	r.atEnd(func() {

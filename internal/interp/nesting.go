@@ -140,7 +140,7 @@ func (r *run) logNesting(n nesting, held *acquisition, first heldKey, taken *acq
 			n.Through = append(n.Through, at.pos())
 		}
 		if !r.root.fn.Has(flow.Test) || n.At.InTest() && n.Relation != observe.InputOrdered && !(taken.distributed && n.Relation == observe.Same) {
-			r.nestings = append(r.nestings, n)
+			r.nestings = append(r.nestings, &n)
 		}
 	}, held, taken)
 }
@@ -349,6 +349,7 @@ func (r *run) notePile(s *state, taken *acquisition) {
 // logNestings passes on the nestings that hold for the way in which their roots are called.
 func (p *interpreter) logNestings(reported map[leakID]bool) {
 	reached := p.reachedUnlocked()
+	p.log.Nestings = slices.Grow(p.log.Nestings, len(p.nestings))
 	for _, n := range p.nestings {
 		if !reached[n.root] || n.kept != nil && reported[n.kept.id] || n.Relation == observe.InputOrdered && n.alone && p.ordered[n.At] {
 			continue

@@ -58,6 +58,7 @@ func (r *run) claim(s *state, c call, row *model.Row) []*state {
 	}
 	a := r.acquisitionAt(s, c.site, r.lockOf(s, c, row))
 	a.handMade, a.try, a.owner = true, true, c.operand(row, row.Value).Unbox()
+	a.context = c.context()
 	r.depend(r.List(a.id, ttl))
 	r.noteNoExpiry(s, a, ttl)
 	earlier := r.tryAgain(s, a)

@@ -2,7 +2,9 @@ package interp
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
+	"runtime/debug"
 	"slices"
 
 	"github.com/lockvet/lockvet/internal/flow"
@@ -146,7 +148,13 @@ func (r *run) atEnd(log func(), involved ...*acquisition) {
 	})
 }
 
-func (p *interpreter) analyse(fn *flow.Func) *Summary {
+func (p *interpreter) analyse(fn *flow.Func) (result *Summary) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			p.faults = append(p.faults, fmt.Sprintf("%s: %v\n%s", fn.Name, fault, debug.Stack()))
+			result = &Summary{Root: true, Behaviour: Behaviour{Unknown: true}}
+		}
+	}()
 	r := &run{
 		interpreter: p, Table: value.NewTable(), budget: baseSteps + stepsPerInstr*len(fn.LastUse),
 		asked: map[wiring.Query]uint32{}, relied: map[string]Behaviour{}, places: map[placeKey]int64{},

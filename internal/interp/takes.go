@@ -16,6 +16,8 @@ import (
 type Take struct {
 	ID          string
 	Shared, Try bool
+	// Under says that it is taken under another lock of the function's.
+	Under bool
 	// Param is one more than the index of the parameter that the lock lies in, or 0.
 	// Suffix then gives the fields from there, since the argument may be a field itself.
 	Param  int
@@ -35,7 +37,7 @@ type takeKey struct {
 
 func (r *run) addTake(t Take) {
 	key := takeKey{t.ID, t.Param, t.Shared, t.Try}
-	if known, seen := r.takes[key]; !seen || len(t.Via) < len(known.Via) {
+	if known, seen := r.takes[key]; !seen || known.Under && !t.Under || known.Under == t.Under && len(t.Via) < len(known.Via) {
 		r.takes[key] = t
 	}
 }
@@ -53,13 +55,23 @@ func inParam(addr *value.Value) (param int, suffix string) {
 	return int(addr.N) + 1, suffix
 }
 
+// isUnder reports whether a path holds a lock through which the order graph leads on to whatever it takes next.
+func isUnder(s *state) bool {
+	return slices.ContainsFunc(s.holds, func(h hold) bool {
+		return h.inForce() && !h.try && !h.shared && !h.restored && h.keys[0].ID != "" && h.id.Root().Form != value.Alloc
+	})
+}
+
+// nearTake is how many calls away a lock gets an edge of its own although the graph leads there already.
+const nearTake = 2
+
 // noteTake adds an acquisition to the root's summary.
 func (r *run) noteTake(s *state, a *acquisition) {
-	if a.within.goroutine != nil || a.summarised || r.isPrivate(s, a.id) || r.isRemote(s, a, 0) {
+	if a.within.goroutine != nil || a.summarised || !a.distributed && r.isPrivate(s, a.id) || r.isRemote(s, a, 0) {
 		return
 	}
 	a.summarised = true
-	t := Take{ID: a.keys[0].ID, Shared: a.shared, Try: a.try, At: a.pos()}
+	t := Take{ID: a.keys[0].ID, Shared: a.shared, Try: a.try, Under: isUnder(s), At: a.pos()}
 	t.Param, t.Suffix = inParam(a.id)
 	if a.distributed || t.ID == "" && a.id.Params != 0 && t.Param == 0 {
 		r.outcome.Did |= flow.Locks
@@ -107,11 +119,12 @@ func (r *run) applyTakes(s *state, c call, fn *flow.Func, summary *Summary) {
 			continue
 		}
 		answers := owner != nil && r.root.fn.Effects&flow.Waits != 0
-		if !fresh && len(s.holds) == 0 && !answers {
+		nests := t.ID != "" && (len(s.holds) > 0 && (!t.Under || len(t.Via) < nearTake) || answers)
+		if !fresh && !nests {
 			continue
 		}
-		t.Via = shorten(append(source.Calls{flow.Last(fn.Name)}, t.Via...))
-		if t.ID != "" && (len(s.holds) > 0 || answers) {
+		t.Via = shorten(slices.Concat(source.Calls{flow.Last(fn.Name)}, t.Via))
+		if nests {
 			a := r.standIn(c.site, t, owner)
 			r.noteNestings(s, a)
 			s.noteTaking(taking{a, r.tick()})
@@ -120,6 +133,7 @@ func (r *run) applyTakes(s *state, c call, fn *flow.Func, summary *Summary) {
 			if c.depth > 0 {
 				t.Via = shorten(append(trailTo(c.site).place(0).Via, t.Via...))
 			}
+			t.Under = t.Under || isUnder(s)
 			r.addTake(t)
 		}
 	}

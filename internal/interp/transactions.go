@@ -407,7 +407,7 @@ func (r *run) noteAfterEnd(at site, tx *txState) {
 	if tx.ended == model.Rollback {
 		what = observe.UsedAfterRollback
 	}
-	if !tx.reusable && !r.root.fn.Has(flow.Test) {
+	if !tx.reusable && !r.root.fn.Has(flow.Test) && r.first(seenKey{what: "ended", at: r.along(tx.endedAt)}) {
 		r.noteTx(what, tx.transaction, tx.endedAt, at, tx.endedAt, nil)
 	}
 }
@@ -437,7 +437,7 @@ func (r *run) samePool(a, b *value.Value) bool {
 	}
 	origin := func(v *value.Value) *wiring.Source {
 		source := r.stored(v).Only()
-		if source != nil && source.In != nil && source.In.Op == flow.OpBox {
+		if source != nil && source.In != nil && (source.In.Op == flow.OpBox || source.In.Op == flow.OpClosure && source.In.Has(flow.Receiver)) {
 			return source.Parts[0]
 		}
 		return source

@@ -7,7 +7,7 @@ import (
 )
 
 // mostWitnesses is how many witnesses an edge keeps of each kind that a cycle search tells apart.
-const mostWitnesses = 3
+const mostWitnesses = 6
 
 // New returns the graph of the edges, which may repeat.
 func New(edges []Edge, written []string) *Graph { return Merge(&Graph{edges, written}) }
@@ -53,7 +53,7 @@ func thin(witnesses []Witness) []Witness {
 				covering, repeated = covering+1, repeated || k.At == w.At
 			}
 		}
-		if !repeated && covering < mostWitnesses && len(kept) < 4*mostWitnesses {
+		if !repeated && covering < mostWitnesses && len(kept) < 2*mostWitnesses {
 			kept = append(kept, w)
 		}
 	}

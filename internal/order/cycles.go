@@ -12,7 +12,11 @@ import (
 )
 
 // A Cycle is a ring of edges that can deadlock. Each has one witness, and the first is the one to blame.
-type Cycle struct{ Edges []Edge }
+type Cycle struct {
+	Edges []Edge
+	// Also lists other lines at which that first edge occurs.
+	Also []source.Pos
+}
 
 // longestCycle is the most locks that a reported ring has.
 const longestCycle = 32
@@ -156,6 +160,11 @@ func (s *search) blame() Cycle {
 	for _, st := range slices.Concat(s.ring[first:], s.ring[:first]) {
 		cycle.Edges = append(cycle.Edges, Edge{From: st.From, To: st.To, Witnesses: []Witness{st.Witness}})
 	}
+	for _, w := range odd.Witnesses {
+		if w.At != odd.At && len(w.Gates) <= len(odd.Gates) {
+			cycle.Also = append(cycle.Also, w.At)
+		}
+	}
 	s.out[odd.From.ID] = slices.DeleteFunc(s.out[odd.From.ID], func(e *Edge) bool { return e == odd.Edge })
 	return cycle
 }
@@ -193,13 +202,18 @@ func (c Cycle) Finding() finding.Finding {
 			finding.Step{At: w.At, Note: edge.To.Name + " is locked under it"})
 		allDistributed = allDistributed && edge.From.Distributed
 	}
+	also := ""
+	for _, at := range c.Also {
+		also += "; also at " + at.String()
+		steps = append(steps, finding.Step{At: at, Note: first.To.Name + " is locked under " + first.From.Name + " here too"})
+	}
 	cure := "lock them in one order everywhere, or release the first before taking the next"
 	if allDistributed {
 		cure = "take them in one MultiLock, or in one order everywhere"
 	}
 	return finding.Finding{
 		Rule: "cycle", At: w.At, Steps: steps,
-		Message: fmt.Sprintf("%s locked while %s is held (%s%s), but elsewhere %s, so this can deadlock: %s",
-			first.To.Name, first.From.Name, w.HeldAt, w.Via, strings.Join(others, " and "), cure),
+		Message: fmt.Sprintf("%s locked while %s is held (%s%s%s), but elsewhere %s, so this can deadlock: %s",
+			first.To.Name, first.From.Name, w.HeldAt, w.Via, also, strings.Join(others, " and "), cure),
 	}
 }
