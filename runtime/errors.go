@@ -42,7 +42,7 @@ func acquireError(ctx context.Context, err error, keys []store.Key) error {
 		if !errors.Is(err, ended) {
 			err = fmt.Errorf("%w: %w", ended, err)
 		}
-		if errors.Is(ended, context.DeadlineExceeded) && !errors.Is(err, ErrUnavailable) {
+		if errors.Is(ended, context.DeadlineExceeded) {
 			err = fmt.Errorf("%w: %w", ErrTimeout, err)
 		}
 	}

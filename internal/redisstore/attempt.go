@@ -15,6 +15,8 @@ const (
 	reservation = 3 * time.Second
 	// After a wait shorter than this, enough of the reservation is left to renew it later.
 	shortWait = reservation / 3
+	// A caller who gives up after this long with no reply is told that Redis is to blame.
+	silence = 250 * time.Millisecond
 )
 
 // errStartOver means that the parts held so far must be given back and taken again.
@@ -92,6 +94,9 @@ func (a *attempt) await(c *claim, wait bool) error {
 	for o := first; ; o = a.ask(c, acquire, o.ticket, true) {
 		if err := a.waiter.reply(a.ctx, &a.req); err != nil {
 			a.withdraw(o)
+			if time.Since(o.began) > silence {
+				return fmt.Errorf("%w: %w", err, store.Unavailable(errNoReply))
+			}
 			return err
 		}
 		switch {

@@ -64,12 +64,12 @@ func TestBadKeysDoNotHurtTheirBatch(t *testing.T) {
 	})
 }
 
-func TestBatchesAreSharedAndCapped(t *testing.T) {
+func TestConcurrentRequestsShareCalls(t *testing.T) {
 	for _, size := range []int{1, 250} {
 		t.Run(fmt.Sprint(size, " keys"), func(t *testing.T) {
 			r := startRig(t)
 			client := r.proxied(long, lockrt.WithMaxKeys(size))
-			requests := min(25000/size, 1000)
+			requests := min(5000/size, 1000)
 			calls := r.scriptCalls()
 			r.proxy.DelayReplies(20 * time.Millisecond)
 			var pending []*storetest.Pending

@@ -45,3 +45,16 @@ func TestBacklogOfAStuckQuorumNodeIsBounded(t *testing.T) {
 		t.Errorf("got error %v", o.err)
 	}
 }
+
+// Lua's unpack fails near 8,000 values, and the plan has a byte for the number of ops.
+func TestBatchFitsTheScript(t *testing.T) {
+	for _, size := range []int{1, store.MaxKeys} {
+		l := stuckLane(0)
+		for range 1000 {
+			l.sendKind(release, time.Now()).claim.keys = make([]store.Key, size)
+		}
+		if n := len(l.take(nil)); n > 255 || n*size > 4000 {
+			t.Errorf("a batch has %d ops of %d keys", n, size)
+		}
+	}
+}

@@ -123,7 +123,9 @@ func TestQuorumFencesRiseWhenMajoritiesDiffer(t *testing.T) {
 func TestRestartedNodeAbstainsForALease(t *testing.T) {
 	p := startPanel(t)
 	p.occupy(2)
-	holder := p.Held(p.Client(lockrt.WithFixedLease(storetest.Lease)).Lock(p.Ctx, "k"))
+	holder := p.Held(p.Client(lockrt.WithFixedLease(storetest.Lease)).TryLock(p.Ctx, "k"))
+	testserver.Await(t, "the third node's refusal", func() bool { return p.nodes[2].Admin.Exists(p.Ctx, "lockvet:1:fence").Val() == 1 })
+	time.Sleep(100 * time.Millisecond) // the fence's write-back may have overtaken the acquire
 	p.vacate(2)
 	p.nodes[1].RestartEmpty()
 	// Two nodes now know nothing of the holder.

@@ -101,8 +101,9 @@ func TestCancellationDoesNotWaitForRedis(t *testing.T) {
 	defer cancel()
 	_, err := client.Lock(ctx, "k")
 	r.Want(err, context.DeadlineExceeded)
-	_, err = client.With(lockrt.WithMaxWait(50*time.Millisecond)).TryLock(r.Ctx, "l")
+	_, err = client.With(lockrt.WithMaxWait(500*time.Millisecond)).TryLock(r.Ctx, "l")
 	r.Want(err, lockrt.ErrTimeout)
+	r.Want(err, lockrt.ErrUnavailable)
 
 	r.node.Resume()
 	testserver.Await(t, "the late grants", func() bool { return r.scriptCalls() > calls+1 })
