@@ -1,0 +1,30 @@
+// Package good shows a poll every two seconds.
+package good
+
+import (
+	"context"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+)
+
+func poll(ctx context.Context, every time.Duration, cond func(context.Context) (bool, error)) error {
+	t := time.NewTicker(every)
+	defer t.Stop()
+	for {
+		if ok, err := cond(ctx); ok || err != nil {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-t.C:
+		}
+	}
+}
+
+func Take(ctx context.Context, rdb *redis.Client, id, token string) error {
+	return poll(ctx, 2*time.Second, func(ctx context.Context) (bool, error) {
+		return rdb.SetNX(ctx, "lane:"+id, token, time.Minute).Result()
+	})
+}
