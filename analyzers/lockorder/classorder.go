@@ -26,9 +26,13 @@ func classOrder(seen *engine.Result) (findings []finding.Finding) {
 
 // nested words a finding about one lock taken under another.
 func nested(rule string, n observe.Nesting, consequence string) finding.Finding {
+	held := n.Held.Label
+	if held == n.Taken.Label {
+		held = "another " + held
+	}
 	return finding.Finding{
 		Rule: rule, At: n.At,
-		Message: fmt.Sprintf("%s locked while %s is held (%s%s); %s", n.Taken.Label, n.Held.Label, n.Held.TakenAt, n.Via, consequence),
+		Message: fmt.Sprintf("%s locked while %s is held (%s%s); %s", n.Taken.Label, held, n.Held.TakenAt, n.Via, consequence),
 		Steps:   []finding.Step{n.Held.Step(), n.Taken.Step()},
 	}
 }

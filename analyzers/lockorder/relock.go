@@ -20,12 +20,14 @@ func relock(seen *engine.Result) (findings []finding.Finding) {
 		case bothRead:
 			how, why = "read-locked again while it is read-locked", "a writer that is waiting in between blocks the second reader, so this can deadlock"
 		case n.Held.Shared:
-			how, why = "locked while it is read-locked", "the writer waits for its own read lock"
+			how, why = "locked while it is read-locked", "a read lock cannot be upgraded, so this never succeeds"
 		case n.Taken.Try:
 			why = "it is not reentrant, so this attempt always fails"
 		}
 		cure := "release it first, or call a variant that expects it held"
-		if n.Taken.Distributed {
+		if n.Held.Shared && !n.Taken.Shared {
+			cure = "take the write lock from the start, or release the read lock first"
+		} else if n.Taken.Distributed {
 			cure = "lock it once, or pass lease.Context() to runtime's Lock, which re-enters"
 		}
 		findings = append(findings, finding.Finding{

@@ -18,9 +18,6 @@ func sameClass(seen *engine.Result) (findings []finding.Finding) {
 		} else if n.Held.TakenAt == n.Taken.TakenAt {
 			cure = "sort them first"
 		}
-		if n.Held.Label == n.Taken.Label {
-			n.Held.Label = "another " + n.Held.Label
-		}
 		f := nested("same-class", n, "the input decides which comes first, so two callers can deadlock: "+cure)
 		f.Bug = n.Held.Bug()
 		findings = append(findings, f)

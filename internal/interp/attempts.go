@@ -73,6 +73,9 @@ func (r *run) examine(s *state, cond *value.Value, holds bool) {
 	if cond.Form == value.Not {
 		cond, holds = cond.A, !holds
 	}
+	if holds && cond.Kind == flow.Error && cond.B != r.Nil {
+		s.matchedAt = r.tick()
+	}
 	for i := range s.attempts {
 		a := &s.attempts[i]
 		if a.cause != causeUnknown || !r.Mentions(cond, a.err) {

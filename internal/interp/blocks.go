@@ -93,6 +93,9 @@ func (r *run) runBlock(f *frame, index int32) {
 		case at.in.Op == flow.OpReturn:
 			for _, s := range states {
 				results := r.operands(s, at)
+				if f == r.root && len(results) == 1 {
+					r.runElsewhere(s, call{site: at}, results[0].Unbox())
+				}
 				for _, s := range r.runDefers(s, f) {
 					f.exits = append(f.exits, exit{s, at.in, slices.Clone(results)})
 				}
@@ -196,8 +199,8 @@ func (r *run) branch(s *state, at site, index int32) {
 	holds, known, since := r.truth(s, cond)
 	if l := at.loop; l != nil && (!l.contains(succs[0].To) || !l.contains(succs[1].To)) {
 		test := tested(&at.fn.Blocks[index])
-		l.counted = l.counted || test == flow.OpLess && cond.Form == value.Bool
-		l.testsEnd = test == flow.OpLess || test == flow.OpExtract
+		l.counted = l.counted || test.Op == flow.OpLess && cond.Form == value.Bool
+		l.testsEnd = test.Op != flow.OpEqual || test.Kind == flow.Int && cond.Form != value.Bool
 		// A loop that waits for shared memory to change must be able to end.
 		known = known && (l.round == 0 || since > l.roundBegan || !r.isVolatile(cond))
 	} else {
@@ -224,17 +227,17 @@ func (r *run) branch(s *state, at site, index int32) {
 	}
 }
 
-// tested returns the operation whose result a block branches on.
-func tested(b *flow.Block) flow.Op {
+// tested returns the instruction whose result a block branches on.
+func tested(b *flow.Block) flow.Instr {
 	cond := b.Instrs[len(b.Instrs)-1].Args[0]
 	for _, in := range slices.Backward(b.Instrs) {
 		if in.Dst == cond && in.Op != flow.OpNot {
-			return in.Op
+			return in
 		} else if in.Dst == cond {
 			cond = in.Args[0]
 		}
 	}
-	return flow.OpUnknown
+	return flow.Instr{}
 }
 
 func bare(cond *value.Value) *value.Value {

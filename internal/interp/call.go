@@ -303,12 +303,13 @@ func (r *run) passOver(s *state, c call, how escape) []*state {
 // runElsewhere follows a closure that other code may call at any time, if what it has captured tells more than its own analysis.
 func (r *run) runElsewhere(s *state, c call, closure *value.Value) {
 	fn := r.body(closure.Name)
-	if closure.Form != value.Closure || fn == nil || !fn.Has(flow.Closure) || fn.Effects&(flow.Locks|flow.Transacts) == 0 || r.steps > r.budget/2 {
+	if closure.Form != value.Closure || len(s.holds)+len(s.txs) > 0 || fn == nil || !fn.Has(flow.Closure) || fn.Effects&(flow.Locks|flow.Transacts) == 0 || r.steps > r.budget/2 {
 		return
 	}
 	telling := slices.ContainsFunc(closure.A.Elements(), func(cell *value.Value) bool {
 		content := s.env.Get(cell)
-		return content.Is(value.Closure, value.Lock) || content.Is(value.Text, value.Concat) && content.Template() != ""
+		return content.Is(value.Closure, value.Lock) || content.Is(value.Box) && r.significant(content) && fn.Effects&flow.Dynamic != 0 ||
+			content.Is(value.Text, value.Concat) && content.Template() != ""
 	})
 	if telling && r.first(seenKey{what: "elsewhere", at: r.along(c.site), more: int64(closure.ID())}) {
 		r.aside(s, c.site, &goroutine{site: c.site, touched: map[*value.Value]*touch{}}, func(s *state, at site) []*state {

@@ -193,6 +193,13 @@ func (r *run) next(s *state, at site, m *value.Value) *value.Value {
 		more = r.Less(r.Int(0), r.Len(m))
 	}
 	key := r.Make(value.Term{Form: value.MapKey, N: step.N, A: m})
+	// A map of this run's own handles gives them one by one.
+	if handles := slices.DeleteFunc(slices.Clone(m.Cells), func(cell *value.Value) bool {
+		return s.env.Get(cell) == nil || !s.env.Get(cell).Unbox().Is(value.Lock, value.Unlock, value.Closure, value.Alloc)
+	}); len(handles) > 0 && len(s.holds) > 0 && at.loop != nil && r.isPrivate(s, m) {
+		at.loop.counted, at.loop.listed = true, true
+		return r.List(r.Bool(at.loop.round < len(handles)), key, s.env.Get(handles[min(at.loop.round, len(handles)-1)]))
+	}
 	return r.List(more, key, r.load(s, r.index(s, m, key, &mapElement), at.in.Kind))
 }
 

@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -20,19 +21,32 @@ func (r *run) format(s *state, c call, row *model.Row) []*state {
 		r.outcome.Did |= flow.Formats
 	}
 	out := []*state{s}
+	callMethod := func(operand *value.Value, name string) {
+		if operand.Form != value.Box || !r.mayLock(name) {
+			return
+		}
+		var next []*state
+		for _, s := range out {
+			next = append(next, r.callNamed(s, call{site: c.site, name: name, args: []*value.Value{operand.A}, method: true, within: c.within}, nil)...)
+		}
+		out = r.merge(next, r.here(c.site))
+	}
 	for i, operand := range operands {
 		printed := format == nil || slices.ContainsFunc(verbs, func(v value.Verb) bool {
 			return v.Arg == i && (strings.IndexByte("sqxXw", v.Letter) >= 0 || v.Letter == 'v' && !v.GoSyntax)
 		})
-		if !printed || operand.Form != value.Box || operand.In == nil || !r.mayLock(operand.In.Name) {
-			continue
+		switch {
+		case row.Field != "":
+			callMethod(operand, operand.Name+"."+row.Field)
+		case printed && operand.In != nil && flow.Last(operand.In.Name) != "LogValue":
+			callMethod(operand, operand.In.Name)
 		}
-		var next []*state
+	}
+	if writer := c.operand(row, row.On); writer != nil {
+		callMethod(writer, writer.Name+".Write")
 		for _, s := range out {
-			method := call{site: c.site, name: operand.In.Name, args: []*value.Value{operand.A}, method: true, within: c.within}
-			next = append(next, r.callNamed(s, method, nil)...)
+			r.writeText(s, writer.Unbox(), r.formatted(c, r.knownFormat(s, format)))
 		}
-		out = r.merge(next, r.here(c.site))
 	}
 	for _, s := range out {
 		r.shape(s, c, func(kind flow.Kind) *value.Value {
@@ -135,4 +149,27 @@ func (r *run) mayFormatLocker(args []*value.Value) bool {
 		}
 		return arg.Form == value.Box && arg.In != nil && (r.mayLock(arg.In.Name) || arg.Kind == flow.Ref && r.mayLock(arg.Name+".MarshalJSON"))
 	})
+}
+
+// builtText returns what has been written to a builder of this run, or nil.
+func (r *run) builtText(s *state, builder *value.Value) *value.Value {
+	if builder.Form != value.Alloc || r.noted(s, noteMade, builder) == nil || r.noted(s, noteClobbered, builder) != nil {
+		return nil
+	}
+	return cmp.Or(s.env.Get(r.field(builder, &builderText)), r.Text(""))
+}
+
+var builderText = flow.Instr{Op: flow.OpField, Name: "text", Kind: flow.Text}
+
+// writeText adds a text or a character to a builder. More is nil if it is not known.
+func (r *run) writeText(s *state, builder, more *value.Value) {
+	switch text := r.builtText(s, builder); {
+	case text == nil:
+	case more == nil || len(r.loops) > 0 && r.noted(s, noteMade, builder).Time < r.loops[len(r.loops)-1].began:
+		r.clobberVariable(s, builder)
+	case more.Form == value.Int:
+		r.bind(s, r.field(builder, &builderText), r.Concat(text, r.Text(string(rune(more.N)))))
+	default:
+		r.bind(s, r.field(builder, &builderText), r.Concat(text, more))
+	}
 }

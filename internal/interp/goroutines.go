@@ -20,6 +20,8 @@ type goroutine struct {
 
 	// signals are what it answers, and awaits what it waits for.
 	signals, awaits []*value.Value
+	// early are the signals that it gives before its last write.
+	early []*value.Value
 	// many says that any number of them run, and results are the channels on which each sends.
 	many    bool
 	results []*value.Value
@@ -141,7 +143,7 @@ func (r *run) handOver(s *state, g *goroutine, ends []*state) {
 			s.txs[i].escape, concerns = max(s.txs[i].escape, escapeLent), true
 		}
 	}
-	if concerns && len(g.touched) > 0 {
+	if concerns && len(g.touched)+len(g.ownLocks) > 0 {
 		s.running = addNew(s.running, g)
 	}
 }
@@ -187,13 +189,17 @@ func (g *goroutine) answers(on *value.Value) bool {
 func (r *run) join(s *state, on *value.Value) {
 	anyone := on.Is(value.Unknown, value.Part) && !slices.ContainsFunc(s.running, func(g *goroutine) bool { return g.answers(on) })
 	s.running = slices.DeleteFunc(s.running, func(g *goroutine) bool {
-		if !anyone && !g.answers(on) || g.many && len(r.loops) == 0 && slices.Contains(g.results, on) {
+		if !anyone && !g.answers(on) || slices.Contains(g.early, on) {
 			return false
 		}
 		for _, l := range r.loops {
 			l.joined = addNew(l.joined, g)
 		}
-		return true
+		for _, a := range g.ownLocks { // waiting for it is waiting for them
+			r.noteNestings(s, a)
+		}
+		// One result of many says nothing of the rest, until a loop has taken them all.
+		return !g.many || !slices.Contains(g.results, on)
 	})
 }
 
@@ -235,6 +241,9 @@ func (r *run) write(s *state, c call, store *value.Value) {
 	r.noteWork(s, c.site)
 	for g := c.within.goroutine; g != nil; g = g.outer {
 		g.writes = true
+		for _, signal := range s.signalled {
+			g.early = addNew(g.early, signal)
+		}
 	}
 	for _, h := range s.holds {
 		if h.handed != nil && h.distributed {

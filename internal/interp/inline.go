@@ -105,6 +105,7 @@ func (r *run) matters(s *state, c call, fn *flow.Func, summary *Summary) bool {
 	return fresh && (summary.Informs && used || summary.Eager || summary.Tries && len(r.loops) > 0 ||
 		summary.Did&r.relevant(s, c) != 0 || r.mayRetake(s, c, summary) ||
 		len(summary.Takes) > 0 && summary.Did&flow.Stores != 0 && r.passesHeld(s, c) ||
+		fn.Effects == flow.Stores && c.method && r.isPrivate(s, c.args[0]) && slices.ContainsFunc(c.explicit(), r.significant) ||
 		// A flag may switch off some of what it takes.
 		len(summary.Takes) > 0 && (len(s.holds) > 0 || len(fn.LastUse) < informingSteps) && containsValue(c.args, value.Bool))
 }

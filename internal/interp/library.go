@@ -77,7 +77,7 @@ func (r *run) apply(s *state, c call, row *model.Row) []*state {
 	case model.CondWait:
 		r.awaitCond(s, c.site, on)
 	case model.Signal:
-		r.answer(s, c.site, meeting{on, waitGroup})
+		r.signal(s, c.site, meeting{on, waitGroup})
 	case model.Pause:
 		r.pause(s, c.site, c.operand(row, row.Value))
 	case model.Rearm:
@@ -96,6 +96,10 @@ func (r *run) apply(s *state, c call, row *model.Row) []*state {
 	case model.MapStore:
 		r.store(s, c.site, r.index(s, on, c.operand(row, row.Key), &mapElement), c.operand(row, row.Value), flow.Ref)
 	default:
+		if row.Does == model.Sort && row.Field != "" {
+			r.derive(s, c, row)
+			return r.encode(s, c, on, row.Field)
+		}
 		r.derive(s, c, row)
 		return []*state{s}
 	}
@@ -160,6 +164,10 @@ func (r *run) derive(s *state, c call, row *model.Row) {
 	on := c.operand(row, row.On)
 	var first, second *value.Value
 	switch row.Does {
+	case model.WriteText:
+		r.writeText(s, on, c.operand(row, row.Value))
+	case model.ReadText:
+		first = r.builtText(s, on)
 	case model.Sort:
 		r.note(s, noteSorted, on.Unbox(), r.True)
 		first = r.Of(value.Sorted, on.Unbox())
@@ -190,7 +198,7 @@ func (r *run) derive(s *state, c call, row *model.Row) {
 		second = r.Of(value.Cancel, first)
 	case model.Same:
 		// Many methods of a builder are not worth a row each: only those that can return a handle do.
-		if row.On != model.Receiver || len(c.results) > 0 && (c.results[0] == flow.Data || c.results[0] >= flow.Interface) {
+		if row.On != model.Receiver || len(c.results) > 0 && (c.results[0] == flow.Data || c.results[0] == flow.Context || c.results[0] >= flow.Interface) {
 			first = on
 			for _, h := range s.holds { // a builder is told the entity before its statement runs
 				if h.distributed {

@@ -27,7 +27,7 @@ type loop struct {
 	listed bool
 	// some is the list of unknown length whose typical element the loop works on.
 	some *value.Value
-	// testsEnd says that the latest way out was taken because the loop ran out of elements.
+	// testsEnd says that the latest way out was not taken because of an error or a select.
 	testsEnd bool
 
 	exits  []loopExit

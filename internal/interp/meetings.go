@@ -64,7 +64,7 @@ func (r *run) communicate(s *state, at site, args []*value.Value) []*state {
 	r.outcome.Did |= flow.Waits
 	switch at.in.Op {
 	case flow.OpClose:
-		r.answer(s, at, meeting{args[0], waitToReceive})
+		r.signal(s, at, meeting{args[0], waitToReceive})
 	case flow.OpSend:
 		r.send(s, at, args[0], args[1], true)
 	case flow.OpRecv:
@@ -207,6 +207,14 @@ func (r *run) answer(s *state, at site, m meeting) {
 			answers[at.pos()].needs[lock] = need{taken.pos(), t.shared, r.holding(s, t.lockRef) >= 0}
 		}
 	}
+}
+
+// signal is an answer that is given once.
+func (r *run) signal(s *state, at site, m meeting) {
+	if at.within.goroutine != nil && len(r.loops) == 0 {
+		s.signalled = addNew(slices.Clip(s.signalled), m.on)
+	}
+	r.answer(s, at, m)
 }
 
 func (r *run) await(s *state, at site, m meeting) {

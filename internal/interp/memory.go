@@ -191,6 +191,11 @@ func (r *run) store(s *state, at site, addr, v *value.Value, kind flow.Kind) {
 	if addr != variable && !slices.Contains(variable.Cells, addr) {
 		variable.Cells = append(variable.Cells, addr)
 	}
+	if addr.Form == value.Index && v.Unbox().Form == value.Lock {
+		if i := r.holding(s, r.distributed(s, v)); i >= 0 {
+			s.holds[i].managed = true
+		}
+	}
 	if r.isNewEntry(s, addr, v) {
 		// It goes by its place from now on, as it does on the path that found it there.
 		entry := r.load(s, addr, kind)

@@ -115,7 +115,7 @@ func (r *run) absorb(into, other *state, place int64, force bool) bool {
 	for i, d := range into.defers {
 		into.defers[i].args = j.join(d.args, other.defers[i].args, r.List(r.Int(int64(i))))
 	}
-	into.regs, into.env = regs, j.env
+	into.regs, into.env, into.matchedAt = regs, j.env, min(into.matchedAt, other.matchedAt)
 	for _, t := range other.took {
 		into.noteTaking(t)
 	}
@@ -188,6 +188,9 @@ func (j *joiner) join(a, b, slot *value.Value) *value.Value {
 	}
 	if a.Form == value.List && b.Form == value.List && a.N == b.N {
 		return j.Append(j.join(a.A, b.A, slot), j.join(a.B, b.B, j.List(slot, j.Int(a.N))))
+	}
+	if a.Form == value.List && b.Form == value.List && j.significant(a) && j.significant(b) {
+		return slices.MaxFunc([]*value.Value{a, b}, func(x, y *value.Value) int { return int(x.N - y.N) })
 	}
 	for _, v := range []*value.Value{a, b} {
 		isHandle := v.Is(value.Closure, value.Lock, value.Unlock, value.Tx, value.Derived, value.Context, value.Some)

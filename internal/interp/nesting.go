@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/lockvet/lockvet/internal/flow"
@@ -133,6 +134,9 @@ func (r *run) logNesting(n nesting, held *acquisition, first heldKey, taken *acq
 		n.Private = n.Private || slices.Contains(taken.registers, held)
 		n.Place, n.alone = t.place(depth), commonDepth(held.site, taken.site) == 0
 		n.Held, n.Taken = r.describe(held, first), r.describe(taken, second)
+		if !held.distributed && !taken.distributed && first.ID == second.ID && label(first.value, t[depth].frame) != "" {
+			n.Held.Label, n.Taken.Label = label(first.value, t[depth].frame), cmp.Or(label(second.value, t[depth].frame), n.Taken.Label)
+		}
 		if taken.inside != nil {
 			n.Via, n.Through = shorten(append(n.Via, taken.inside.Via...)), append(n.Through, taken.inside.At)
 		}
@@ -236,7 +240,7 @@ func (r *run) loopOrder(lock *value.Value, distributed bool) orderVerdict {
 	switch {
 	case step == nil || step.Form == value.Sorted:
 		return orderFixed
-	case step.Form == value.MapKey || step.A.Root().Form == value.MapKey:
+	case step.Form == value.MapKey || step.A.Root().Form == value.MapKey || step.A.Form == value.Some && r.loopOrder(step.A.A, distributed) == orderByInput:
 		return orderByInput
 	case !r.isInput(step.A):
 		return orderUnknown

@@ -169,7 +169,7 @@ func (r *run) noteCounter(s *state, at site, cond *value.Value) {
 func (r *run) goRound(l *loop, states []*state) (retrying bool) {
 	for _, s := range states {
 		for _, t := range s.took {
-			if t.survives = true; t.time > l.roundBegan && (t.try || t.distributed) && r.holding(s, t.lockRef) < 0 {
+			if t.survives = true; t.time > max(l.roundBegan, s.matchedAt) && (t.try || t.distributed) && r.holding(s, t.lockRef) < 0 {
 				r.retryOf(t.acquisition, l.id).periodic = true
 			}
 		}

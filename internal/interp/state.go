@@ -17,6 +17,10 @@ type state struct {
 	result *value.Value
 	// lastBranch is the latest condition tested that is no way out of a loop.
 	lastBranch *flow.Instr
+	// signalled lists what the goroutine has closed, or called Done on.
+	signalled []*value.Value
+	// matchedAt is the time at which an unknown error was last assumed to be a particular one.
+	matchedAt int32
 	// sentAt is the time of the latest send that waited for a receiver.
 	sentAt int32
 	// took lists the locks taken so far on any of the merged paths.

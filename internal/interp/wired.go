@@ -179,6 +179,14 @@ func (r *run) only(s *state, v *value.Value) *value.Value {
 // setting is only for texts and numbers, which decoders and unread code can set too.
 func (r *run) setting(s *state, v *value.Value) *value.Value {
 	place := location(v)
+	if place.Is(value.Global) && v.Form == value.Load && v.A.Form == value.Index {
+		r.depend(v)
+		for key, entry := range r.stored(v).Table {
+			if key.Form == flow.Literal && r.constant(key) == v.A.B {
+				return r.constant(entry)
+			}
+		}
+	}
 	if place == nil || v.A != place || place.Form == value.Field && !place.In.Has(flow.Setting) {
 		return v
 	}

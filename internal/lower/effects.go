@@ -127,6 +127,9 @@ func (l *lowerer) seedEffects(d *draft) {
 				}
 			case row.Does == model.Sort:
 				d.Is |= flow.Orders
+				formats = formats || row.Field != ""
+			case row.Does == model.Encode:
+				formats = true
 			}
 		}
 	}

@@ -253,7 +253,10 @@ func (t *translator) location(v ssa.Value) (string, flow.Flag) {
 		}
 		return field.Name, field.Flags & flow.Setting
 	case *ssa.IndexAddr:
-		name, _ := t.location(v.X)
+		name, flags := t.location(v.X)
+		if _, ok := v.X.(*ssa.Global); ok {
+			return name, flags
+		}
 		return name, 0
 	case *ssa.Lookup:
 		return t.location(v.X)

@@ -215,19 +215,20 @@ func (t *translator) box(v ssa.Value, iface types.Type) flow.Reg {
 		in.Kind = flow.Error
 	} else if methods, ok := iface.Underlying().(*types.Interface); ok && methods.NumMethods() > 0 {
 		t.convert(v.Type(), iface, methods)
+		in.Name = t.firstMethod(v.Type(), model.CalledByLibrary(t.typeName(iface))...)
 	} else {
 		in.Flags |= flow.AnyType
-		in.Name = t.stringer(v.Type())
+		in.Name = t.firstMethod(v.Type(), model.CalledByLibrary("")...)
 	}
 	return t.emit(in, t.reg(v))
 }
 
-// stringer returns the method that fmt calls on a value of this type, if its body is read.
-func (t *translator) stringer(typ types.Type) string {
+// firstMethod returns the first of the named methods that a type has, if its body is read.
+func (t *translator) firstMethod(typ types.Type, names ...string) string {
 	if !t.isRead(packageOf(typ)) {
 		return ""
 	}
-	for _, name := range []string{"Format", "Error", "String"} {
+	for _, name := range names {
 		obj, path, _ := types.LookupFieldOrMethod(typ, false, nil, name)
 		if method, ok := obj.(*types.Func); ok && len(path) == 1 {
 			return t.funcName(method)

@@ -92,6 +92,8 @@ const (
 
 	Same         // returns On, or something that stands for it
 	Format       // formats its last argument by the format Value, if any
+	WriteText    // adds Value to the builder On
+	ReadText     // returns what the builder On holds
 	JoinText     // joins the texts On with the separator Value, or with a slash
 	Sort         // sorts On
 	MapOrder     // returns the elements of the map On

@@ -43,19 +43,26 @@ var concurrencyRows = []Row{
 var valueRows = []Row{
 	{Func: "fmt.{Sprintf,Errorf,Printf}", Does: Format, Value: Arg(0)},
 	{Func: "{log,log.Logger}.Printf", Does: Format, Value: Arg(0)},
-	{Func: "fmt.{Fprintf,Appendf}", Does: Format, Value: Arg(1)},
-	{Func: "fmt.{Sprint,Sprintln,Print,Println,Fprint,Fprintln}", Does: Format},
+	{Func: "fmt.Fprintf", Does: Format, On: Arg(0), Value: Arg(1)},
+	{Func: "fmt.{Fprint,Fprintln}", Does: Format, On: Arg(0)},
+	{Func: "fmt.Appendf", Does: Format, Value: Arg(1)},
+	{Func: "fmt.{Sprint,Sprintln,Print,Println}", Does: Format},
 	{Func: "{log,log.Logger}.{Print,Println}", Does: Format},
 	{Func: "github.com/sirupsen/logrus{,.Logger,.Entry}.{Debug,Info,Warn,Error}f", Does: Format, Value: Arg(0)},
 	{Func: "go.uber.org/zap.SugaredLogger.{Debug,Info,Warn,Error}f", Does: Format, Value: Arg(0)},
 	{Func: "{k8s.io/klog,github.com/golang/glog}.{Info,Warning,Error}f", Does: Format, Value: Arg(0)},
 	{Func: "encoding/json.{Marshal,MarshalIndent,Encoder.Encode}", Does: Encode, On: Arg(0), Field: "MarshalJSON"},
+	{Func: "log/slog{,.Logger}.{Debug,Info,Warn,Error}{,Context}", Does: Format, Field: "LogValue"},
+	{Func: "{strings.Builder,bytes.Buffer}.Write{String,Byte,Rune}", Does: WriteText, On: Receiver, Value: Arg(0)},
+	{Func: "{strings.Builder,bytes.Buffer}.String", Does: ReadText, On: Receiver},
 	{Func: "strings.Join", Does: JoinText, On: Arg(0), Value: Arg(1)},
 	{Func: "{path,path/filepath}.Join", Does: JoinText, On: Arg(0)},
 	{Func: "strings.{ToLower,TrimSpace,Clone}", Does: Same, On: Arg(0)},
 
 	{Func: "{slices,golang.org/x/exp/slices}.{Sort,SortFunc,SortStableFunc,Sorted,SortedFunc,SortedStableFunc}", Does: Sort, On: Arg(0)},
-	{Func: "sort.{Strings,Ints,Slice,SliceStable,Sort,Stable}", Does: Sort, On: Arg(0)},
+	{Func: "sort.{Strings,Ints,Slice,SliceStable}", Does: Sort, On: Arg(0)},
+	{Func: "sort.{Sort,Stable}", Does: Sort, On: Arg(0), Field: "Len"},
+	{Func: "container/heap.{Init,Push,Pop,Remove,Fix}", Does: Encode, On: Arg(0), Field: "Len"},
 	{Func: "{slices,golang.org/x/exp/slices}.{Compact,Clip,Collect}", Does: Same, On: Arg(0)},
 	{Func: "{slices,golang.org/x/exp/slices}.Clone", Does: Copy, On: Arg(0)},
 	{Func: "slices.Concat", Does: ConcatLists, On: Arg(0)},
@@ -76,8 +83,24 @@ var valueRows = []Row{
 
 	{Func: "context.WithValue", Does: WithValue, On: Arg(0), Key: Arg(1), Value: Arg(2)},
 	{Func: "context.Context.Value", Does: ContextValue, On: Receiver, Key: Arg(0)},
+	{Func: "net/http.Request.WithContext", Does: Same, On: Arg(0)},
+	{Func: "net/http.Request.Context", Does: Same, On: Receiver},
 	{Func: "context.Context.Done", Does: Done, On: Receiver},
 	{Func: "context.With{Cancel,Timeout,Deadline}{,Cause}", Does: WithCancel, On: Arg(0)},
 	{Func: "context.WithoutCancel", Does: Detach, On: Arg(0)},
 	{Func: "context.{Background,TODO}", Does: Detach},
+}
+
+// CalledByLibrary lists, by precedence, the methods that modelled functions call on
+// a value which they are given as the named interface, or as the empty one for no name.
+func CalledByLibrary(iface string) []string {
+	switch iface {
+	case "":
+		return []string{"Format", "Error", "String", "LogValue"}
+	case "io.Writer":
+		return []string{"Write"}
+	case "sort.Interface", "container/heap.Interface":
+		return []string{"Len"}
+	}
+	return nil
 }

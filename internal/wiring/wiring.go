@@ -33,6 +33,8 @@ type Answer struct {
 	Ordered bool
 	// List is the literal list of constants that the place holds, if it is only ever set to that.
 	List []flow.Const
+	// Table is the same for a map or an array.
+	Table map[flow.Const]flow.Const
 	// Fingerprint changes when the answer does.
 	Fingerprint uint32
 }
@@ -133,14 +135,7 @@ func (r *Resolver) stored(chain []string) *Answer {
 	for _, site := range r.sitesOf(chain[len(chain)-1]) {
 		answer.Ordered = answer.Ordered || site.Fn.Has(flow.Orders)
 	}
-	if sites := r.sitesOf(chain[len(chain)-1]); len(sites) == 1 {
-		list := r.graph(sites[0].Fn).def(sites[0].In.Args[1])
-		if list != nil && list.Op == flow.OpList && !slices.ContainsFunc(list.Args, func(arg flow.Reg) bool { return arg >= 0 }) {
-			for _, arg := range list.Args {
-				answer.List = append(answer.List, sites[0].Fn.Const(arg))
-			}
-		}
-	}
+	answer.List, answer.Table = r.literals(r.sitesOf(chain[len(chain)-1]))
 	for _, o := range origins {
 		if source := r.describe(o, deepestSource); source.Form != Unknown || source.Place != "" {
 			answer.Sources = append(answer.Sources, source)
@@ -150,6 +145,34 @@ func (r *Resolver) stored(chain []string) *Answer {
 	}
 	answer.Sources = distinct(answer.Sources)
 	return answer
+}
+
+// literals reads a place that is set once, to a literal of constants.
+func (r *Resolver) literals(sites []flow.Site) (list []flow.Const, table map[flow.Const]flow.Const) {
+	if len(sites) == 0 || slices.ContainsFunc(sites, func(site flow.Site) bool { return site.Fn != sites[0].Fn }) {
+		return nil, nil
+	}
+	fn, g := sites[0].Fn, r.graph(sites[0].Fn)
+	literal := g.def(sites[0].In.Args[1])
+	if len(sites) == 1 && literal != nil && literal.Op == flow.OpList && !slices.ContainsFunc(literal.Args, func(arg flow.Reg) bool { return arg >= 0 }) {
+		for _, arg := range literal.Args {
+			list = append(list, fn.Const(arg))
+		}
+	}
+	if !fn.Has(flow.Initializer) {
+		return list, nil
+	}
+	table = map[flow.Const]flow.Const{}
+	for in := range fn.All {
+		if in.Op != flow.OpStore || in.Args[1] >= 0 {
+			continue
+		}
+		addr := g.def(in.Args[0])
+		if addr != nil && addr.Op == flow.OpIndex && addr.Args[1] < 0 && (in.Name == sites[0].In.Name || literal != nil && addr.Args[0] == literal.Dst) {
+			table[fn.Const(addr.Args[1])] = fn.Const(in.Args[1])
+		}
+	}
+	return list, table
 }
 
 func distinct(sources []*Source) []*Source {
