@@ -66,8 +66,7 @@ type audit struct {
 func (b *bank) audit() audit {
 	a := audit{violations: map[string]string{}, outcomes: map[outcome]int{}}
 	ledger, end := b.readLedger(), now()
-	var locks, postings [accounts][]porcupine.Operation
-	var change [accounts]int64
+	locks, postings, change := map[int][]porcupine.Operation{}, map[int][]porcupine.Operation{}, map[int]int64{}
 	for id, r := range b.reports {
 		a.outcomes[r.Outcome]++
 		entry, inLedger := ledger[id]
@@ -96,7 +95,7 @@ func (b *bank) audit() audit {
 			}
 		}
 	}
-	for account := range accounts {
+	for account := range b.config.Load.Accounts {
 		for _, restart := range b.restarts {
 			locks[account] = append(locks[account], porcupine.Operation{Input: lockEvent{}, Call: restart.from, Return: restart.to})
 		}

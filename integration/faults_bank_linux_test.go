@@ -17,10 +17,8 @@ import (
 )
 
 const (
-	accounts         = 16
-	openingBalance   = 1_000_000
-	workerCount      = 3
-	tellersPerWorker = 3
+	openingBalance = 1_000_000
+	workerCount    = 3
 	// stuckAfter is far longer than any one fault can hold a key up.
 	stuckAfter = 30 * time.Second
 )
@@ -39,7 +37,7 @@ type bank struct {
 	dbProxy   *testserver.Proxy
 	db        *sql.DB
 
-	workers  []*workerProcess
+	workers  [workerCount]*workerProcess
 	commits  atomic.Int64
 	restarts []span // when Redis was restarted empty
 
@@ -60,14 +58,14 @@ func openBank(t *testing.T, config workerConfig) *bank {
 	database := testserver.StartPostgres(t)
 	b.db, b.dbProxy = openSQL(t, "pgx", database.DSN()), testserver.StartProxy(t, database.Addr)
 	b.db.SetMaxOpenConns(1)
-	b.config.Database = testserver.Postgres{Addr: b.dbProxy.Addr}.DSN()
+	b.config.Database = database.DSN()
 	mustExec(t, b.db, postgres.dialect.FenceTable(),
 		"CREATE TABLE ledger (id BIGINT, amount BIGINT, seen_from BIGINT, seen_to BIGINT)",
 		"CREATE TABLE accounts (id INT PRIMARY KEY, balance BIGINT)",
-		fmt.Sprintf("INSERT INTO accounts SELECT id, %d FROM generate_series(0, %d) id", openingBalance, accounts-1))
+		fmt.Sprintf("INSERT INTO accounts SELECT id, %d FROM generate_series(0, %d) id", openingBalance, config.Load.Accounts-1))
 	b.startStore()
-	for range workerCount {
-		b.workers = append(b.workers, b.hire())
+	for post := range workerCount {
+		b.hire(post)
 	}
 	return b
 }
@@ -103,9 +101,15 @@ func (b *bank) startStore() {
 	}
 }
 
-func (b *bank) hire() *workerProcess {
+// hire starts the worker for a post. Only the first one's database connections can be
+// cut, since a proxy for all would take much of a long run's time.
+func (b *bank) hire(post int) {
 	b.config.ID++
-	config, err := json.Marshal(b.config)
+	own := b.config
+	if post == 0 {
+		own.Database = testserver.Postgres{Addr: b.dbProxy.Addr}.DSN()
+	}
+	config, err := json.Marshal(own)
 	must(b.t, err)
 	self, err := os.Executable()
 	must(b.t, err)
@@ -120,7 +124,7 @@ func (b *bank) hire() *workerProcess {
 	w.Process = testserver.StartProcess(b.t, cmd)
 	must(b.t, outputEnd.Close())
 	go b.listen(w, closing(b.t, output))
-	return w
+	b.workers[post] = w
 }
 
 func (b *bank) listen(w *workerProcess, output io.Reader) {
@@ -160,7 +164,7 @@ func (b *bank) command(o order, workers ...*workerProcess) {
 // stallAHolder returns a worker one of whose transfers holds its keys until resumed,
 // unless that transfer has failed.
 func (b *bank) stallAHolder() *workerProcess {
-	w := pick(b.rng, b.workers)
+	w := pick(b.rng, b.workers[:])
 	b.command(pick(b.rng, []order{stallAfterLock, stallAfterRead}), w)
 	return w
 }

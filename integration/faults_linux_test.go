@@ -13,8 +13,12 @@ var (
 	operations = flag.Int("operations", 0, "keep the fault suite going for this many leases, shared among the stores")
 )
 
-// These are how many transfers must commit between two faults.
-const shortCalm, longCalm = 30, 3000
+var (
+	// In a short run the tellers are few and always in each other's way.
+	shortLoad = load{Accounts: 16, TellersPerWorker: 3, Calm: 30}
+	// In a long one there are enough of them for their requests to share round trips.
+	longLoad = load{Accounts: 128, TellersPerWorker: 12, BareLeases: 9, Calm: 500}
+)
 
 // TestFaults runs rounds on each store. A round has fresh servers, and every fault that
 // the store can have, in a seeded order.
@@ -39,18 +43,18 @@ func TestFaults(t *testing.T) {
 }
 
 func runRound(t *testing.T, config workerConfig) (leases int) {
-	b, calm := openBank(t, config), int64(shortCalm)
-	if *operations > 0 {
-		calm = longCalm
+	if config.Load = shortLoad; *operations > 0 {
+		config.Load = longLoad
 	}
-	b.awaitCommits(calm)
+	b := openBank(t, config)
+	b.awaitCommits(config.Load.Calm)
 	inflicted := 0
 	for _, i := range b.rng.Perm(len(faults)) {
 		if f := faults[i]; slices.Contains(f.stores, config.Store) {
 			inflicted++
 			t.Log("fault:", f.name)
 			f.inflict(b)
-			b.awaitCommits(calm)
+			b.awaitCommits(config.Load.Calm)
 		}
 	}
 	b.closeDoors()
@@ -59,8 +63,8 @@ func runRound(t *testing.T, config workerConfig) (leases int) {
 		t.Errorf("%s: %s", kind, example)
 	}
 	b.awaitNothingLeft()
-	t.Logf("%d faults, %d leases: %d committed, %d unknown, %d aborted, %d refused by the fence; %d acquires failed; longest wait %v",
-		inflicted, a.leases, a.outcomes[committed], a.outcomes[unknown], a.outcomes[aborted], a.outcomes[stale], a.outcomes[notBegun],
+	t.Logf("%d faults, %d leases: %d bare, %d committed, %d unknown, %d aborted, %d refused by the fence; %d acquires failed; longest wait %v",
+		inflicted, a.leases, a.outcomes[bare], a.outcomes[committed], a.outcomes[unknown], a.outcomes[aborted], a.outcomes[stale], a.outcomes[notBegun],
 		a.longestWait.Round(time.Millisecond))
 	return a.leases
 }
@@ -79,9 +83,9 @@ func TestFaultsBreakABankWithoutItsDefences(t *testing.T) {
 		t.Run(test.want, func(t *testing.T) {
 			t.Parallel()
 			run := func(config workerConfig) map[string]string {
-				config.Lease = 30 * time.Second // so that no renewal warns the stalled holder
+				config.Load, config.Lease = shortLoad, 30*time.Second // so that no renewal warns the stalled holder
 				b := openBank(t, config)
-				b.awaitCommits(shortCalm)
+				b.awaitCommits(config.Load.Calm)
 				test.inflict(b)
 				b.closeDoors()
 				return b.audit().violations

@@ -51,7 +51,7 @@ func (b *bank) killHolder() {
 	w := b.stallAHolder()
 	w.Stop()
 	<-w.answers
-	b.workers[slices.Index(b.workers, w)] = b.hire()
+	b.hire(slices.Index(b.workers[:], w))
 }
 
 func (b *bank) pauseHolder() {
@@ -123,11 +123,11 @@ func (b *bank) restartEmpty() {
 // from a queue is renewed early, and its holder would learn of the loss in time.
 func (b *bank) restartBehindAGrant() {
 	for _, point := range []order{stallAfterLock, stallAfterRead} {
-		w := pick(b.rng, b.workers)
-		b.command(rest, b.workers...)
+		w := pick(b.rng, b.workers[:])
+		b.command(rest, b.workers[:]...)
 		b.command(point, w)
 		b.restartEmpty()
-		b.command(work, b.workers...)
+		b.command(work, b.workers[:]...)
 		b.letOthersIn()
 		b.command(resume, w)
 	}
@@ -177,11 +177,11 @@ func (b *bank) failOverUnderLoad() {
 // failOverBehindAGrant asks for a grant that the replica cannot have. The other tellers
 // rest meanwhile, or their own unreplicated releases would keep the keys shut.
 func (b *bank) failOverBehindAGrant() {
-	b.command(rest, b.workers...)
+	b.command(rest, b.workers[:]...)
 	b.cutOffReplicas()
 	w := b.stallAHolder()
 	b.replacePrimary()
-	b.command(work, b.workers...)
+	b.command(work, b.workers[:]...)
 	b.letOthersIn()
 	b.command(resume, w)
 }
@@ -189,7 +189,7 @@ func (b *bank) failOverBehindAGrant() {
 func (b *bank) moveSlot() {
 	w := b.stallAHolder()
 	for range 4 {
-		slot := b.cluster.Slot(accountKey(b.rng.IntN(accounts)))
+		slot := b.cluster.Slot(accountKey(b.rng.IntN(b.config.Load.Accounts)))
 		to := (b.cluster.ShardOf(slot) + 1 + b.rng.IntN(2)) % len(b.cluster.Primaries)
 		b.cluster.MoveSlot(slot, to, func() { b.between(10*time.Millisecond, 200*time.Millisecond) })
 	}

@@ -44,8 +44,17 @@ type workerConfig struct {
 	Proxies  map[string]string // what to dial for each server's address
 	Database string
 	Lease    time.Duration
+	Load     load
 
 	NoFence, NoReplicaAck bool
+}
+
+type load struct {
+	Accounts, TellersPerWorker int
+	// BareLeases is how many leases with no transaction a teller takes for each transfer.
+	BareLeases int
+	// Calm is how many transfers must commit between two faults.
+	Calm int64
 }
 
 // An order is a line of a worker's input. The worker answers each with a report that has no ID.
@@ -68,6 +77,7 @@ const (
 	stale    // aborted by the fence
 	notBegun // the acquire failed
 	stuck    // the acquire timed out
+	bare     // no transaction was meant
 )
 
 // A report is what a worker knows of a transfer. A later one replaces an earlier one.
@@ -92,6 +102,7 @@ func now() int64 {
 func accountKey(account int) string { return fmt.Sprint("wallet:", account) }
 
 type worker struct {
+	load   load
 	locks  *lockrt.Client
 	db     *lockrt.DB[pgx.Tx]
 	lastID atomic.Int64
@@ -99,7 +110,7 @@ type worker struct {
 	done   atomic.Bool
 
 	mu  sync.Mutex // guards out
-	out *json.Encoder
+	out *bufio.Writer
 }
 
 func runWorker(encoded string) error {
@@ -116,21 +127,21 @@ func runWorker(encoded string) error {
 	if err != nil {
 		return err
 	}
-	w := &worker{locks: locks, db: lockrt.Pgx(pool.BeginTx, pgx.TxOptions{}), out: json.NewEncoder(os.Stdout)}
+	w := &worker{load: config.Load, locks: locks, db: lockrt.Pgx(pool.BeginTx, pgx.TxOptions{}), out: bufio.NewWriter(os.Stdout)}
 	w.lastID.Store(int64(config.ID) << 32)
 	if !config.NoFence {
 		w.db = w.db.Fenced(lockrt.PostgreSQL)
 	}
 
 	var running sync.WaitGroup
-	for teller := range uint64(tellersPerWorker) {
+	for teller := range uint64(config.Load.TellersPerWorker) {
 		rng := rand.New(rand.NewPCG(config.Seed, config.ID<<8|teller+1))
 		running.Go(func() { w.tell(rng) })
 	}
 	w.obey(rand.New(rand.NewPCG(config.Seed, config.ID<<8)), &running)
 	w.done.Store(true)
 	running.Wait()
-	return locks.Close()
+	return errors.Join(w.out.Flush(), locks.Close())
 }
 
 func (c workerConfig) connect() (*lockrt.Client, error) {
@@ -179,7 +190,7 @@ func (w *worker) obey(rng *rand.Rand, running *sync.WaitGroup) {
 			s := stall{at: o, reached: sync.OnceFunc(func() { close(settled) }), until: resumed}
 			running.Go(func() {
 				defer s.reached() // if the transfer failed before it got there
-				w.transfer(rng, s)
+				w.transfer(rng, s, false)
 			})
 			<-settled
 		}
@@ -187,11 +198,11 @@ func (w *worker) obey(rng *rand.Rand, running *sync.WaitGroup) {
 }
 
 func (w *worker) tell(rng *rand.Rand) {
-	for !w.done.Load() {
+	for turn := 0; !w.done.Load(); turn++ {
 		w.gate.RLock()
-		result := w.transfer(rng, stall{})
+		result := w.transfer(rng, stall{}, turn%(w.load.BareLeases+1) > 0)
 		w.gate.RUnlock()
-		if result != committed {
+		if result != committed && result != bare {
 			time.Sleep(rand.N(20 * time.Millisecond))
 		}
 	}
@@ -220,7 +231,8 @@ func (s stall) pass(point order, meanwhile func()) {
 	}
 }
 
-func (w *worker) transfer(rng *rand.Rand, s stall) outcome {
+func (w *worker) transfer(rng *rand.Rand, s stall, lockOnly bool) outcome {
+	accounts := w.load.Accounts
 	from, amount := rng.IntN(accounts), 1+rng.Int64N(100)
 	r := report{ID: w.lastID.Add(1), Accounts: [2]int{from, (from + 1 + rng.IntN(accounts-1)) % accounts}, Called: now()}
 	keys := []string{accountKey(r.Accounts[0]), accountKey(r.Accounts[1])}
@@ -239,14 +251,18 @@ func (w *worker) transfer(rng *rand.Rand, s stall) outcome {
 		}
 	}
 	witness()
-	w.send(r)
-	s.pass(stallAfterLock, witness)
-	err = w.db.Transact(lease.Context(), w.locks, keys, func(ctx context.Context, tx pgx.Tx) error {
-		return moveMoney(ctx, tx, &r, amount, func() { s.pass(stallAfterRead, witness) })
-	})
-	witness()
+	if lockOnly {
+		r.Outcome = bare
+	} else {
+		w.send(r)
+		s.pass(stallAfterLock, witness)
+		r.Outcome = outcomeOf(w.db.Transact(lease.Context(), w.locks, keys, func(ctx context.Context, tx pgx.Tx) error {
+			return moveMoney(ctx, tx, &r, amount, func() { s.pass(stallAfterRead, witness) })
+		}))
+		witness()
+	}
 	_ = lease.Release(context.Background()) // a loss shows in Live
-	r.Outcome, r.Returned = outcomeOf(err), now()
+	r.Returned = now()
 	w.send(r)
 	return r.Outcome
 }
@@ -280,7 +296,11 @@ func outcomeOf(err error) outcome {
 func (w *worker) send(r report) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if err := w.out.Encode(r); err != nil {
-		log.Fatal(err)
+	err := json.NewEncoder(w.out).Encode(r)
+	if err == nil && r.Outcome != bare {
+		err = w.out.Flush() // a kill must not hide a transfer that went on to commit
+	}
+	if err != nil {
+		panic(err)
 	}
 }
