@@ -141,7 +141,7 @@ func (s *S%[1]d) Do(n int) error {
 	return text.String()
 }
 
-// widePackage writes n unrelated types with ordinary methods, and one function that uses them all.
+// widePackage writes n unrelated types with ordinary methods, and functions of 1,700 branches that use them.
 func widePackage(n int) string {
 	return repeat(n, `type T# struct { mu sync.RWMutex; items map[string]int; done chan bool }
 func (t *T#) Get(key string) (int, bool) {
@@ -160,7 +160,7 @@ func (t *T#) Add(keys []string) {
 	go func() { t.done <- true }()
 }
 var t# T#
-`) + "func All(keys []string) {\n" + repeat(n, "if _, ok := t#.Get(keys[#]); !ok { t#.Add(keys) }\n") + "}"
+`) + repeat(n/1700, "func All#(keys []string) {\n"+repeat(1700, "if _, ok := t#.Get(keys[#]); !ok { t#.Add(keys) }\n")+"}\n")
 }
 
 // BenchmarkScale runs the engine on about 30,000 and 300,000 lines of each shape.

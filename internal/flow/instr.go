@@ -81,5 +81,6 @@ const (
 	Foreign                     // the interface is declared by a package whose bodies are not read
 	Element                     // the container is a map
 	Forwards                    // the call formats the operands that its function was given
+	Repeated                    // the function tests the same condition again
 	Unused                      // nothing reads the result
 )

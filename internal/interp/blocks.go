@@ -208,6 +208,7 @@ func (r *run) branch(s *state, at site, index int32) {
 	}
 	if !known {
 		r.noteComparison(s, at, bare(cond))
+		bare(cond).Decisive = at.in.Has(flow.Repeated) && bare(cond).Kind != flow.Error
 	}
 	for i, edge := range succs {
 		side := i == 0

@@ -280,7 +280,6 @@ func (r *run) passOver(s *state, c call, how escape) []*state {
 	if len(s.running) > 0 && (how != escapeNone || containsValue(c.args, value.Chan)) {
 		r.joinThrough(s, c.args)
 	}
-	fails := false
 	for _, arg := range c.args {
 		if r.isLoopBody(arg) {
 			return r.mayRun(s, c, arg)
@@ -291,13 +290,27 @@ func (r *run) passOver(s *state, c call, how escape) []*state {
 		} else if how != escapeNone {
 			r.publish(s, arg, nil, how)
 		}
-		fails = fails || (arg.Kind == flow.Error || arg.Form == value.Failure) && r.knownNotNil(s, arg)
 	}
 	r.finish(s, c)
-	if fails && len(c.results) == 1 && c.results[0] == flow.Error && (c.in.Has(flow.Quiet) || soundsLikeWrapper(c.name)) {
-		r.assume(s, r.Equal(s.result, r.Nil), false)
+	if len(c.results) == 1 && c.results[0] == flow.Error && (c.in.Has(flow.Quiet) || soundsLikeWrapper(c.name)) {
+		r.wrapErrors(s, c.args)
 	}
 	return []*state{s}
+}
+
+// wrapErrors takes the error that a call returns to be nil exactly if those that it was given are.
+func (r *run) wrapErrors(s *state, args []*value.Value) {
+	if len(args) == 1 && args[0].Form == value.List {
+		args = args[0].Elements()
+	}
+	switch {
+	case slices.ContainsFunc(args, func(arg *value.Value) bool {
+		return (arg.Kind == flow.Error || arg.Form == value.Failure) && r.knownNotNil(s, arg)
+	}):
+		r.assume(s, r.Equal(s.result, r.Nil), false)
+	case len(args) > 0 && args[0] == r.Nil && !slices.ContainsFunc(args, func(arg *value.Value) bool { return !arg.IsConst() }):
+		s.result = r.Nil
+	}
 }
 
 // runElsewhere follows a closure that other code may call at any time, if what it has captured tells more than its own analysis.

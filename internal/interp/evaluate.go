@@ -61,7 +61,14 @@ func (r *run) part(whole *value.Value, index int, kind flow.Kind) *value.Value {
 }
 
 func (r *run) field(owner *value.Value, in *flow.Instr) *value.Value {
-	addr := r.Make(value.Term{Form: value.Field, Name: in.Name, A: owner})
+	term := value.Term{Form: value.Field, Name: in.Name, A: owner}
+	if len(r.aliases) > 0 && r.aliases[term] != nil {
+		if in.Kind.Composite() {
+			return r.aliases[term]
+		}
+		return r.Of(value.Cell, r.aliases[term])
+	}
+	addr := r.Make(term)
 	if addr.In == nil || in.Op == flow.OpField && in.Type != "" {
 		addr.In, addr.Kind = in, in.Kind
 	}
@@ -116,7 +123,7 @@ func (r *run) evaluate(s *state, at site) *value.Value {
 	case flow.OpConcat:
 		return r.Concat(arg(0), arg(1))
 	case flow.OpArith:
-		return r.Arith(token.Token(in.Int), arg(0), arg(1), in.Kind)
+		return r.Arith(token.Token(in.Int), r.number(s, arg(0)), arg(1), in.Kind)
 	case flow.OpNot:
 		return r.Not(arg(0))
 	case flow.OpEqual:

@@ -106,6 +106,7 @@ func (r *run) matters(s *state, c call, fn *flow.Func, summary *Summary) bool {
 		summary.Did&r.relevant(s, c) != 0 || r.mayRetake(s, c, summary) ||
 		len(summary.Takes) > 0 && summary.Did&flow.Stores != 0 && r.passesHeld(s, c) ||
 		fn.Effects == flow.Stores && c.method && r.isPrivate(s, c.args[0]) && slices.ContainsFunc(c.explicit(), r.significant) ||
+		fn.Effects == flow.Stores && len(fn.Blocks) == 1 && len(s.holds)+len(s.attempts)+len(s.txs) > 0 && slices.Contains(fn.Results, flow.Bool) ||
 		// A flag may switch off some of what it takes.
 		len(summary.Takes) > 0 && (len(s.holds) > 0 || len(fn.LastUse) < informingSteps) && containsValue(c.args, value.Bool))
 }

@@ -83,8 +83,8 @@ func (r *run) settleHolds(f *frame) {
 			// The exits are compared as they are now, so none is changed until all are judged.
 			kept := r.judgeKeeping(f, e, h, results, args)
 			verdicts = append(verdicts, func() {
-				switch summary := r.summaries[f.fn]; {
-				case kept != nil && kept.certain, summary != nil && summary.Leaks && !r.isLocal(f.fn):
+				switch {
+				case kept != nil && kept.certain, !r.isLocal(f.fn) && slices.ContainsFunc(r.Stored(f.fn), func(s *Summary) bool { return s.Leaks }):
 					h.leaked = f.depth + 1
 				case f.depth > 0:
 					h.outlives = min(h.outlives, f.depth-1)
@@ -316,12 +316,17 @@ func (p *interpreter) logLeaks() (reported map[leakID]bool) {
 		if summary := p.summaries[kept.fn]; summary != nil && p.isLocal(kept.fn) {
 			summary.Leaks = true
 		}
-		if (kept.inner == nil || !reported[kept.inner.id]) && !logged[kept.Lock.TakenAt] {
+		if !kept.inner.isAmong(reported) && !logged[kept.Lock.TakenAt] {
 			logged[kept.Lock.TakenAt] = true
 			p.log.Leaks = append(p.log.Leaks, kept.Leak)
 		}
 	}
 	return reported
+}
+
+// isAmong reports whether a leak, or one that it goes back to, is in a set.
+func (k *leak) isAmong(set map[leakID]bool) bool {
+	return k != nil && (set[k.id] || k.inner.isAmong(set))
 }
 
 func (k *leak) chainLength() int {
@@ -335,10 +340,10 @@ func (k *leak) chainLength() int {
 func (p *interpreter) mayBeFreedElsewhere(kept *leak, freed []string) bool {
 	id := kept.Lock.ID
 	matches := func(other string) bool {
-		return id == other || kept.Lock.Distributed && strings.HasSuffix(id, other) ||
+		return id == other || id != "" && kept.Lock.Distributed && strings.HasSuffix(id, other) ||
 			!kept.Lock.Distributed && flow.Last(id) == flow.Last(other) && strings.Count(flow.Short(id), ".") != strings.Count(flow.Short(other), ".")
 	}
-	if id == "" || slices.ContainsFunc(freed, matches) {
+	if id == "" && (kept.How == observe.NeverReleased || kept.fn.Has(flow.Entry)) || slices.ContainsFunc(freed, matches) {
 		return true
 	}
 	for _, name := range []string{kept.fn.Name, id} {

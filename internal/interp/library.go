@@ -159,11 +159,25 @@ func (r *run) runOnce(s *state, c call, once, callback *value.Value) []*state {
 	return out
 }
 
+var atomicFlag = flow.Instr{Op: flow.OpField, Name: "atomic.flag", Kind: flow.Bool}
+
 // derive makes a call that only computes a value.
 func (r *run) derive(s *state, c call, row *model.Row) {
 	on := c.operand(row, row.On)
 	var first, second *value.Value
 	switch row.Does {
+	case model.AtomicLoad, model.AtomicStore:
+		flag := r.field(on, &atomicFlag)
+		if first = r.load(s, flag, flow.Bool); row.Key != 0 {
+			first = r.Equal(first, c.operand(row, row.Key))
+		}
+		if row.Does == model.AtomicStore {
+			r.store(s, c.site, flag, c.operand(row, row.Value), flow.Bool)
+		}
+	case model.Flush:
+		if last := len(s.holds) - 1; last >= 0 && s.holds[last].handMade && s.holds[last].path == c.path {
+			second = r.Nil // or the claim would not have been won
+		}
 	case model.WriteText:
 		r.writeText(s, on, c.operand(row, row.Value))
 	case model.ReadText:

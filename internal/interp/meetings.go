@@ -173,7 +173,7 @@ func (r *run) lockAt(a *acquisition, on, owner *value.Value) string {
 	case a.id.Root().Form == value.Global, owner != nil && (a.id.Variable() == owner || a.id.Form == value.Load && a.id.A.Variable() == owner):
 		return id
 	case owner == nil && !on.IsPath() && on.Form != value.Global:
-		return fmt.Sprint(a.id.ID())
+		return fmt.Sprint(id, a.id.Variable().ID())
 	}
 	return ""
 }

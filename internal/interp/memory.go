@@ -212,9 +212,7 @@ func (r *run) store(s *state, at site, addr, v *value.Value, kind flow.Kind) {
 			// Others may change it again, so it is a fact about memory and no constant.
 			current := r.Make(value.Term{Form: value.Load, A: addr, N: r.here(at)})
 			current.Kind = kind
-			if v.Form == value.Bool || v.Form == value.Nil {
-				r.assume(s, r.Equal(current, v), true)
-			}
+			r.assume(s, r.Equal(current, v), true)
 			v = current
 		}
 	}

@@ -92,7 +92,7 @@ func (r *run) absorb(into, other *state, place int64, force bool) bool {
 	r.steps += len(keys) / 4
 	if !force && slices.ContainsFunc(keys, func(key *value.Value) bool {
 		mine, theirs := into.env.Get(key), other.env.Get(key)
-		return isCell(key) && mine != nil && theirs != nil && r.clash(mine, theirs)
+		return (isCell(key) || key.Decisive) && mine != nil && theirs != nil && r.clash(mine, theirs)
 	}) {
 		return false
 	}

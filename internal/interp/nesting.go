@@ -355,7 +355,7 @@ func (p *interpreter) logNestings(reported map[leakID]bool) {
 	reached := p.reachedUnlocked()
 	p.log.Nestings = slices.Grow(p.log.Nestings, len(p.nestings))
 	for _, n := range p.nestings {
-		if !reached[n.root] || n.kept != nil && reported[n.kept.id] || n.Relation == observe.InputOrdered && n.alone && p.ordered[n.At] {
+		if !reached[n.root] || n.kept.isAmong(reported) || n.Relation == observe.InputOrdered && n.alone && p.ordered[n.At] {
 			continue
 		}
 		p.log.Nestings = append(p.log.Nestings, n.Nesting)

@@ -58,6 +58,8 @@ type run struct {
 	takes        map[takeKey]Take
 	// freedByOthers are the locks that a goroutine, or the root, releases without having taken them.
 	freedByOthers []*value.Value
+	// aliases holds the fields that are known to lead to an object which has another access path.
+	aliases map[value.Term]*value.Value
 	// lookedFor holds the values that were compared with the elements of a container.
 	lookedFor map[*value.Value]bool
 	// comparisons are the conditions tested so far that may put two values in order.
@@ -161,7 +163,7 @@ func (p *interpreter) analyse(fn *flow.Func) (result *Summary) {
 		memo: map[memoKey][]taking{}, seen: map[seenKey]bool{}, acquisitions: map[acquisitionKey]*acquisition{},
 		transactions: map[*value.Value]*transaction{}, goroutines: map[int64]*goroutine{},
 		retries: map[retryKey]*retry{}, kept: map[keptKey]*leak{}, takes: map[takeKey]Take{},
-		lookedFor: map[*value.Value]bool{}, carried: map[*value.Value]*value.Value{},
+		lookedFor: map[*value.Value]bool{}, aliases: map[value.Term]*value.Value{}, carried: map[*value.Value]*value.Value{},
 	}
 	r.root = &frame{fn: fn, deadline: tiredSteps + 10*len(fn.LastUse)}
 	if fn.Has(flow.Test) {

@@ -145,7 +145,20 @@ func (r *run) truth(s *state, cond *value.Value) (holds, known bool, since int32
 			return fact.Value == cond.B, true, fact.Time
 		}
 	}
+	if cond.Form == value.Less {
+		if known := r.Less(r.number(s, cond.A), r.number(s, cond.B)); known.Form == value.Bool {
+			return known.N == 1, true, r.clock
+		}
+	}
 	return false, false, 0
+}
+
+// number returns the constant that a path has found a value to equal, or else that value.
+func (r *run) number(s *state, v *value.Value) *value.Value {
+	if fact := r.noted(s, noteConstant, v); fact != nil && len(r.loops) == 0 {
+		return fact.Value
+	}
+	return v
 }
 
 func (r *run) isNil(s *state, v *value.Value) (isNil, known bool) {

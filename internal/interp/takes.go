@@ -102,7 +102,8 @@ func (r *run) mayRetake(s *state, c call, summary *Summary) bool {
 		t, _ = rebase(t, c.args)
 		return slices.ContainsFunc(s.holds, func(h hold) bool {
 			id := h.keys[0].ID
-			return !h.distributed && (id == t.ID || id == "" || t.ID == "" || strings.HasPrefix(id, t.ID+"[") || strings.HasPrefix(t.ID, id+"["))
+			aliased := len(r.aliases) > 0 && flow.Last(id) == flow.Last(t.ID)
+			return !h.distributed && (aliased || id == t.ID || id == "" || t.ID == "" || strings.HasPrefix(id, t.ID+"[") || strings.HasPrefix(t.ID, id+"["))
 		})
 	})
 }

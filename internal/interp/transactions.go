@@ -23,7 +23,9 @@ type transaction struct {
 	// pinned says that statements on its pool join it.
 	pinned bool
 	// reusable says that its handle goes back to the pool when it ends.
-	reusable       bool
+	reusable bool
+	// many says that a loop keeps several of them open, for which one handle stands.
+	many           bool
 	endedAfterLoan bool
 }
 
@@ -138,6 +140,7 @@ func (r *run) noteReplaced(s *state, c call) {
 		kept = r.Append(kept, reg.value)
 	}
 	r.reach(s, kept, func(v *value.Value) { reachable = reachable || v == old.handle })
+	old.many = old.many || reachable
 	if !reachable && s.lastBranch != nil {
 		at := site{c.frame, s.lastBranch}
 		r.noteLeftOpen(old, at)
@@ -146,7 +149,7 @@ func (r *run) noteReplaced(s *state, c call) {
 }
 
 func (r *run) noteLeftOpen(tx *txState, at site) {
-	if !tx.foreign && (tx.escape == escapeNone || tx.endedAfterLoan) && !r.root.fn.Has(flow.Test) && !isMain(at.fn) &&
+	if !tx.foreign && !tx.many && (tx.escape == escapeNone || tx.endedAfterLoan) && !r.root.fn.Has(flow.Test) && !isMain(at.fn) &&
 		r.first(seenKey{what: "open", at: r.along(tx.site)}) {
 		r.noteTx(observe.LeftOpen, tx.transaction, at, at, site{}, nil)
 	}
@@ -215,6 +218,8 @@ func (r *run) transact(s *state, c call, row *model.Row, on, callback, ctx *valu
 		}
 		if tx := s.tx(handle); tx != nil && tx.ended == 0 {
 			r.endTx(s, c.site, tx, action, true)
+		} else if tx != nil && tx.ended == model.Commit && action == model.Commit {
+			r.noteAfterEnd(c.site, tx)
 		}
 		s.result = err
 	}
@@ -407,7 +412,8 @@ func (r *run) noteAfterEnd(at site, tx *txState) {
 	if tx.ended == model.Rollback {
 		what = observe.UsedAfterRollback
 	}
-	if !tx.reusable && !r.root.fn.Has(flow.Test) && r.first(seenKey{what: "ended", at: r.along(tx.endedAt)}) {
+	several := tx.many || slices.ContainsFunc(r.loops, func(l *loop) bool { return l.some != nil })
+	if !tx.reusable && !several && !r.root.fn.Has(flow.Test) && r.first(seenKey{what: "ended", at: r.along(tx.endedAt)}) {
 		r.noteTx(what, tx.transaction, tx.endedAt, at, tx.endedAt, nil)
 	}
 }

@@ -131,9 +131,39 @@ func (r *run) materialise(s *state, source *wiring.Source, from *value.Value) *v
 	v := build(source)
 	// An object of which nothing is known, or which is another of its owner's type, goes by the path that led to it.
 	if place := location(from); v.Form == value.Box && (v.A.Form == value.Part || place != nil && v.A == place.A && flow.Owner(place.Name) == v.Name) {
-		return r.compute(s, v.In, []*value.Value{from}, from)
+		v = r.compute(s, v.In, []*value.Value{from}, from)
+	}
+	if source.Keeper != nil && v.Is(value.Box, value.Closure) {
+		r.leadBack(v, source.Keeper, from)
 	}
 	return v
+}
+
+// leadBack notes that a field of a listener holds the object in which the listener was found.
+func (r *run) leadBack(listener *value.Value, field *flow.Instr, from *value.Value) {
+	place := location(from)
+	if place == nil || place.Form != value.Field {
+		return
+	}
+	keeper := place.A
+	if typ := flow.Owner(place.Name); field.Kind == flow.Interface && slices.Contains(r.Program.Types(field.Type), typ) {
+		keeper = r.Make(value.Term{Form: value.Box, Name: typ, A: keeper})
+		keeper.Kind = flow.Ref
+	} else if field.Type != typ {
+		return
+	}
+	objects := []*value.Value{listener.A}
+	if listener.Form == value.Closure {
+		objects = listener.A.Elements()
+	}
+	for _, object := range objects {
+		if object.Form == value.Cell {
+			object = object.A
+		}
+		if object == from || object.Form == value.Part && object.A == from {
+			r.aliases[value.Term{Form: value.Field, Name: field.Name, A: object}] = keeper
+		}
+	}
 }
 
 // compute gives what an instruction outside the current path makes of its arguments, or nil.

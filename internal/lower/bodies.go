@@ -2,6 +2,7 @@ package lower
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -30,7 +31,7 @@ func (l *lowerer) chooseBodies() (files []*ast.File, decls []*ast.FuncDecl) {
 			if !ok || fn.Body == nil || fn.Name.Name == "_" {
 				continue
 			}
-			if !skipFile && (!inTest || tests[fn]) {
+			if !skipFile && (!inTest || tests[fn]) && !isVast(fn.Body) {
 				decls = append(decls, fn)
 				continue
 			}
@@ -41,6 +42,29 @@ func (l *lowerer) chooseBodies() (files []*ast.File, decls []*ast.FuncDecl) {
 		files = append(files, &shallow)
 	}
 	return files, decls
+}
+
+// mostBranchesTimesVariables bounds a function, since building its SSA takes time and memory in proportion to that product.
+const mostBranchesTimesVariables = 10_000_000
+
+func isVast(body *ast.BlockStmt) bool {
+	if size := int(body.End() - body.Pos()); size*size < 100*mostBranchesTimesVariables { // each takes ten bytes or more
+		return false
+	}
+	branches, variables := 0, 0
+	for node := range ast.Preorder(body) {
+		switch node := node.(type) {
+		case *ast.IfStmt, *ast.ForStmt, *ast.RangeStmt, *ast.CaseClause:
+			branches++
+		case *ast.ValueSpec:
+			variables++
+		case *ast.AssignStmt:
+			if node.Tok == token.DEFINE {
+				variables++
+			}
+		}
+	}
+	return branches*variables > mostBranchesTimesVariables
 }
 
 // chooseTests picks the test functions that lock or begin by themselves, and the helpers that they use.

@@ -13,7 +13,12 @@ const smallHelper = 80
 
 func (d *draft) kept() bool {
 	return d.Effects != 0 || d.Has(flow.Closure) && d.Free > 0 ||
-		d.size <= smallHelper && slices.ContainsFunc(d.Results, tracked)
+		d.size <= smallHelper && (slices.ContainsFunc(d.Results, tracked) || d.convertsError())
+}
+
+// convertsError reports whether a function may turn an error into a result of the user's own type.
+func (d *draft) convertsError() bool {
+	return slices.Contains(d.Results, flow.Data) && slices.ContainsFunc(d.Params, func(p flow.Param) bool { return p.Kind == flow.Error })
 }
 
 func tracked(kind flow.Kind) bool { return kind != flow.Data && kind != flow.Record }

@@ -260,7 +260,7 @@ func (n *namer) isLockType(t types.Type) bool {
 	if !isNamed || !isStruct {
 		return false
 	}
-	if fields.NumFields() != 1 && !strings.HasSuffix(strings.ToLower(name), "mutex") {
+	if name = strings.ToLower(flow.Last(name)); !strings.HasSuffix(name, "mutex") && (fields.NumFields() != 1 || !strings.Contains(name, "lock")) {
 		return false
 	}
 	method, _, _ := types.LookupFieldOrMethod(named, true, nil, "Unlock")

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/lockvet/lockvet/internal/flow"
 	"github.com/lockvet/lockvet/internal/model"
@@ -58,6 +59,7 @@ func (l *lowerer) prune(d *draft) *flow.Func {
 		}
 	}
 	p.shortenEdges(order, true)
+	p.markRepeatedTests()
 	return p.compact()
 }
 
@@ -66,7 +68,8 @@ func (p *pruner) isEvent(in *flow.Instr, loaded map[string]bool) bool {
 	switch {
 	case in.Op == flow.OpReturn:
 		for i, kind := range p.Results {
-			if !tracked(kind) || p.size > smallHelper && (kind == flow.Int || kind == flow.Text && p.Effects&flow.Locks == 0) {
+			signals := !tracked(kind) && (p.convertsError() || p.Effects&(flow.Locks|flow.Transacts) != 0 && p.size <= smallHelper)
+			if !tracked(kind) && !signals || p.size > smallHelper && (kind == flow.Int || kind == flow.Text && p.Effects&flow.Locks == 0) {
 				in.Args[i] = 0
 			}
 		}
@@ -76,7 +79,8 @@ func (p *pruner) isEvent(in *flow.Instr, loaded map[string]bool) bool {
 	case in.Op == flow.OpStore:
 		local := p.noteWriter(in.Args[0], in)
 		viaPointer := !local && in.Name == "" && tracked(in.Kind)
-		return p.ownEffects(in) != 0 || viaPointer || !local && (in.Kind == flow.Bool || in.Kind == flow.Error || in.Name != "" && loaded[in.Name])
+		isTable := p.Has(flow.Initializer) && in.Name != "" && in.Args[1] > 0 && p.defs[in.Args[1]] != nil && p.holdsTexts(in.Args[1])
+		return p.ownEffects(in) != 0 || isTable || viaPointer || !local && (in.Kind == flow.Bool || in.Kind == flow.Error || in.Name != "" && loaded[in.Name])
 	case in.Op == flow.OpClosure:
 		return p.effectsOf(in.Name) != 0
 	case !in.IsCall():
@@ -90,6 +94,13 @@ func (p *pruner) isEvent(in *flow.Instr, loaded map[string]bool) bool {
 	}
 	return p.ownEffects(in) != 0 || in.Op == flow.OpCall && p.effectsOf(in.Name) != 0 ||
 		p.anyArg(in.Args, func(def *flow.Instr) bool { return def.Op == flow.OpClosure })
+}
+
+// holdsTexts reports whether a variable is a short table of texts.
+func (p *pruner) holdsTexts(variable flow.Reg) bool {
+	const longestTable = 64
+	writers := p.writers[variable]
+	return len(writers) > 0 && len(writers) <= longestTable && p.defs[writers[0]].Kind == flow.Text
 }
 
 func (p *pruner) printsWithEffect(def *flow.Instr) bool {
@@ -202,4 +213,51 @@ func (p *pruner) shortenEdges(order []int32, final bool) {
 			b.Succs = succs
 		}
 	}
+}
+
+// markRepeatedTests flags the branches whose condition is spelt the same as another's.
+func (p *pruner) markRepeatedTests() {
+	if !p.locksOrBegins() {
+		return
+	}
+	var spell func(reg flow.Reg, depth int) uint64
+	spell = func(reg flow.Reg, depth int) uint64 {
+		if reg <= 0 || depth == 0 || p.defs[reg] == nil || p.defs[reg].Op <= flow.OpChan || p.defs[reg].Op == flow.OpExtract {
+			return uint64(reg)
+		}
+		def := p.defs[reg]
+		if def.Op == flow.OpNot {
+			return spell(def.Args[0], depth)
+		}
+		hash := uint64(flow.Hash(def.Name))<<8 | uint64(def.Op)
+		for _, arg := range def.Args {
+			hash = hash*1_000_003 + spell(arg, depth-1)
+		}
+		return hash
+	}
+	first := map[uint64]*flow.Instr{}
+	for in := range p.All {
+		if in.Op != flow.OpBranch || !p.live[in.Dst] {
+			continue
+		}
+		spelling := spell(in.Args[0], 6)
+		if earlier := first[spelling]; earlier != nil {
+			earlier.Flags |= flow.Repeated
+		}
+		first[spelling] = in
+	}
+}
+
+// locksOrBegins reports whether the function itself calls something that takes or ends a lock or a transaction.
+func (p *pruner) locksOrBegins() bool {
+	for in := range p.All {
+		if in.Op != flow.OpCall && in.Op != flow.OpInvoke {
+			continue
+		}
+		row := p.callRow(in)
+		if row != nil && flow.EffectOf(row.Does)&(flow.Locks|flow.Transacts|flow.Waits) != 0 || row == nil && strings.HasSuffix(strings.ToLower(in.Name), "lock") {
+			return true
+		}
+	}
+	return false
 }

@@ -92,6 +92,7 @@ var redisRows = []Row{
 	{Func: goRedis + ".*.Eval", Does: Script, Value: Arg(0), Key: Arg(1), Traits: AfterContext},
 	{Func: goRedis + ".*.{EvalSha,FCall}", Does: Script, Key: Arg(1), Traits: AfterContext},
 	{Func: goRedis + ".{BoolCmd,StatusCmd,baseCmd}.{Result,Val,Err}", Does: Reply, On: Receiver},
+	{Func: goRedis + ".{Pipeliner,Pipeline}.Exec", Does: Flush},
 	{Func: goRedis + ".*.Watch", Does: Watch, Callback: Arg(0), Traits: AfterContext},
 	{Func: goRedis + ".*.{Pipelined,TxPipelined}", Does: Run, Callback: Arg(0), Traits: AfterContext},
 	{

@@ -70,25 +70,28 @@ const (
 	Delete    // deletes Key
 	Script    // runs the script Value on Key
 	Reply     // reads the outcome of the command On
+	Flush     // sends the commands of a pipeline
 	Watch     // runs Callback under WATCH
 	Overwrite // changes Key
 
 	Statement  // runs the query Value on the pool or transaction On
 	NewSession // returns a session of the pool On, which Begin turns into a transaction
 
-	Run      // runs Callback before it returns
-	RunOnce  // runs Callback under the lock On, the first time only
-	WrapOnce // returns a function that runs Callback the first time only
-	Start    // runs Callback in a goroutine that On can wait for
-	Join     // waits for On
-	Signal   // answers whoever waits for On
-	NewPipe  // returns the two ends of a pipe, which work as a channel does
-	NewCond  // returns a condition variable on the lock On
-	CondWait // waits for On with its lock released
-	Pause    // sleeps for Value
-	Timer    // returns something that fires after Value
-	Rearm    // sets the timer On to fire after Value
-	Exit     // does not return
+	Run         // runs Callback before it returns
+	RunOnce     // runs Callback under the lock On, the first time only
+	WrapOnce    // returns a function that runs Callback the first time only
+	Start       // runs Callback in a goroutine that On can wait for
+	Join        // waits for On
+	Signal      // answers whoever waits for On
+	AtomicLoad  // returns what the atomic On holds
+	AtomicStore // sets On to Value and returns what it held; with a Key, only if it held that, and returns whether it did
+	NewPipe     // returns the two ends of a pipe, which work as a channel does
+	NewCond     // returns a condition variable on the lock On
+	CondWait    // waits for On with its lock released
+	Pause       // sleeps for Value
+	Timer       // returns something that fires after Value
+	Rearm       // sets the timer On to fire after Value
+	Exit        // does not return
 
 	Same         // returns On, or something that stands for it
 	Format       // formats its last argument by the format Value, if any

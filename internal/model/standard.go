@@ -3,6 +3,8 @@ package model
 // CondLock is the field in which a condition variable keeps its lock.
 const CondLock = "sync.Cond.L"
 
+const atomicFlags = "{sync/atomic,go.uber.org/atomic}.Bool"
+
 var concurrencyRows = []Row{
 	{Func: "{sync.WaitGroup," + errgroup + ".Group}.{Go,TryGo}", Does: Start, On: Receiver, Callback: Arg(0)},
 	{Func: "{sync.WaitGroup," + errgroup + ".Group}.Wait", Does: Join, On: Receiver},
@@ -10,6 +12,9 @@ var concurrencyRows = []Row{
 	{Func: "github.com/sourcegraph/conc{,/pool}.*.Wait", Does: Join, On: Receiver},
 	{Func: "sync.{WaitGroup.Done,Cond.Signal,Cond.Broadcast}", Does: Signal, On: Receiver},
 	{Func: "{io,os,net}.Pipe", Does: NewPipe},
+	{Func: atomicFlags + ".Load", Does: AtomicLoad, On: Receiver},
+	{Func: atomicFlags + ".{Store,Swap}", Does: AtomicStore, On: Receiver, Value: Arg(0)},
+	{Func: atomicFlags + ".CompareAndSwap", Does: AtomicStore, On: Receiver, Key: Arg(0), Value: Arg(1)},
 	{Func: "sync.NewCond", Does: NewCond, On: Arg(0)},
 	{Func: "sync.Cond.Wait", Does: CondWait, On: Receiver},
 	{Func: "sync.Once.Do", Does: RunOnce, On: Receiver, Callback: Arg(0)},

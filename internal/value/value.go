@@ -15,6 +15,8 @@ type Value struct {
 	In *flow.Instr
 	// Kind is that of the Go type, where known.
 	Kind flow.Kind
+	// Decisive says that the condition will be tested again.
+	Decisive bool
 	// Params has a bit for each parameter of the root function that the value depends on.
 	Params uint64
 	// Cells are the addresses inside this variable that have been stored to on any path.

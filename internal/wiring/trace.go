@@ -332,29 +332,3 @@ func (t *tracer) returned(o origin, in *flow.Instr, index int) {
 		t.trace(origin{fn: callee, reg: ret.Args[index], via: via, returned: true})
 	}
 }
-
-// isGivenToItself reports whether what an instruction makes of an object is stored in that object, or passed to its method.
-func (g *graph) isGivenToItself(fn *flow.Func, made *flow.Instr) bool {
-	isMaterial := func(reg flow.Reg) bool {
-		return slices.ContainsFunc(made.Args, func(arg flow.Reg) bool { return arg == reg || slices.Contains(g.stores[arg], reg) })
-	}
-	var holds func(reg flow.Reg) bool
-	holds = func(reg flow.Reg) bool {
-		def := g.def(reg)
-		return def == made || def != nil && (def.Op == flow.OpList || def.Op == flow.OpAppend) && slices.ContainsFunc(def.Args, holds)
-	}
-	for in := range fn.All {
-		if in.Op != flow.OpStore && !in.Has(flow.Receiver) || len(in.Args) < 2 || !slices.ContainsFunc(in.Args[1:], holds) {
-			continue
-		}
-		for reg := in.Args[0]; ; reg = g.def(reg).Args[0] {
-			if isMaterial(reg) {
-				return true
-			}
-			if def := g.def(reg); def == nil || def.Op != flow.OpField && def.Op != flow.OpIndex && def.Op != flow.OpLoad {
-				break
-			}
-		}
-	}
-	return false
-}

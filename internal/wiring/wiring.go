@@ -60,6 +60,8 @@ type Source struct {
 	Own bool
 	// Self says that a closure or a box is put into something that belongs to the object that it is made of.
 	Self bool
+	// Keeper is the field of that object which leads back to whatever keeps the closure or box.
+	Keeper *flow.Instr
 	// Place tells apart values that different code makes.
 	Place string
 }
@@ -77,7 +79,7 @@ const (
 
 func (s *Source) String() string {
 	if s.In != nil {
-		return fmt.Sprint(s.In.Op, s.In.Name, s.In.Type, s.Self, s.Parts, s.Place)
+		return fmt.Sprint(s.In.Op, s.In.Name, s.In.Type, s.Self, s.Keeper != nil, s.Parts, s.Place)
 	}
 	return fmt.Sprint(s.Form, s.Const, s.Type, s.Own, s.Place)
 }
@@ -187,6 +189,9 @@ func distinct(sources []*Source) []*Source {
 // deepestSource is how many levels of arguments a source describes.
 const deepestSource = 5
 
+// largestRegistrar is the size of the largest function that is searched for where it puts a listener.
+const largestRegistrar = 1000
+
 func (r *Resolver) describe(o origin, depth int) *Source {
 	switch {
 	case o.fn == nil || depth == 0:
@@ -210,7 +215,10 @@ func (r *Resolver) describe(o origin, depth int) *Source {
 	case in.IsCall() && r.models.Lookup(in.Name) == nil, in.Op == flow.OpUnknown:
 		return &Source{Place: o.place()}
 	}
-	source := &Source{Form: Computed, In: in, Self: (in.Op == flow.OpClosure || in.Op == flow.OpBox) && r.graph(o.fn).isGivenToItself(o.fn, in)}
+	source := &Source{Form: Computed, In: in}
+	if (in.Op == flow.OpClosure || in.Op == flow.OpBox) && depth == deepestSource && len(o.fn.LastUse) < largestRegistrar {
+		source.Self, source.Keeper = r.graph(o.fn).keeper(o.fn, in)
+	}
 	if in.IsCall() || in.Op == flow.OpChan {
 		source.Place = o.place()
 	}
