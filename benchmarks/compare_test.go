@@ -28,11 +28,7 @@ func TestQuorum(t *testing.T) {
 	}
 	build := testserver.AnyRedis(t)
 	nodes := redisArena(build.Start(t), build.Start(t), build.Start(t))
-	// The first acquire returns when two nodes may vote, and the third is soon after.
-	unlock, err := openRuntime(t, nodes.addrs)(t.Context(), []string{"first"})
-	must(t, err)
-	must(t, unlock())
-	time.Sleep(2 * time.Second)
+	time.Sleep(32 * time.Second) // the default lease, and the second that uptime may be out by
 
 	libraries := []library{
 		{"runtime", openRuntime},

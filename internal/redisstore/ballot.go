@@ -3,6 +3,7 @@ package redisstore
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -144,7 +145,7 @@ func (t *tally) collect(ctx context.Context, req *store.Request, w *waiter, time
 		until, overdue = req.Deadline, true
 	}
 	alarm := w.alarm(until)
-	for left := len(t.ops); left > 0 && !decided(); left-- {
+	for slices.Contains(t.answered, false) && !decided() {
 		select {
 		case o := <-t.done:
 			t.count(o)

@@ -78,7 +78,7 @@ func (c *call) encode(s *server, withText bool) {
 
 	copy(c.plan.bytes, []byte{byte(len(c.ops)), byte(holders), byte(heldKeys >> 8), byte(heldKeys)})
 
-	args := make([]any, 4, 9+keys+len(c.ops))
+	args := make([]any, 4, 10+keys+len(c.ops))
 	args[0], args[1], args[3] = "evalsha", &scriptHash, &nodeFence
 	if withText {
 		args[0], args[1] = "eval", &scriptText
@@ -104,7 +104,7 @@ func (c *call) encode(s *server, withText bool) {
 		args = append(args, &o.claim.token)
 	}
 	if s.leastUptime > 0 {
-		args = append(args, s.leastUptime, leastFence)
+		args = append(args, s.leastUptime, leastFence, s.runIDRead.Load() != time.Now().Unix())
 	}
 	c.cmd = redis.NewCmd(context.Background(), args...)
 }
@@ -135,13 +135,19 @@ func (c *call) decode(s *server) error {
 	if len(reply)%4 != 1 {
 		return errBadReply
 	}
-	s.slow.Store(false)
+	if s.leastUptime > 0 {
+		s.slow.Store(false)
+		if reply[0] > 0 {
+			s.counter.Store(reply[0]) // of two flights, the lower may win, which only costs a write-back
+		}
+	}
 	for _, o := range c.ops {
 		o.status, o.fence = succeeded, reply[0]
 	}
 	for rest := reply[1:]; len(rest) > 0; rest = rest[4:] {
 		if rest[0] == 0 {
 			s.runID.Store(rest[1])
+			s.runIDRead.Store(time.Now().Unix())
 			continue
 		}
 		if rest[0] < 0 || rest[0] > int64(len(c.ops)) {

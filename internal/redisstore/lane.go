@@ -38,6 +38,7 @@ var errNotSent = errors.New("the request waited too long for a connection")
 type lane struct {
 	server   *server
 	rdb      *redis.Client
+	flights  int
 	replicas replicaCount
 	wake     chan struct{} // one signal for each idle worker that has been called back
 	calm     atomic.Bool   // the next lone op may go as an errand
@@ -52,7 +53,7 @@ type lane struct {
 }
 
 func newLane(s *server, rdb *redis.Client) *lane {
-	return &lane{server: s, rdb: rdb, wake: make(chan struct{}, maxStalledFlights)}
+	return &lane{server: s, rdb: rdb, flights: maxFlights, wake: make(chan struct{}, maxStalledFlights)}
 }
 
 func (l *lane) add(o *op) {
@@ -75,7 +76,7 @@ func (l *lane) add(o *op) {
 		return
 	}
 	l.pending[priority] = append(l.pending[priority], o)
-	if l.working >= maxFlights && (l.working >= maxStalledFlights || o.began.Sub(l.lastLeft) < stall) {
+	if l.working >= l.flights && (l.working >= maxStalledFlights || o.began.Sub(l.lastLeft) < stall) {
 		l.mu.Unlock()
 		return
 	}

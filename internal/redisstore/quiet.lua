@@ -8,11 +8,12 @@
 --           how many locks those have; then each operation's kind and number of locks
 -- ARGV[2]   the lease, in milliseconds
 -- ARGV[3]   "modes ticket patience;" for each operation
--- ARGV[4..] each operation's token; for a quorum, then the least uptime and the least fence
+-- ARGV[4..] each operation's token; for a quorum, then the least uptime, the least fence,
+--           and 1 if the node must identify itself
 --
 -- The reply is the batch's fence, or 0. If an operation did not succeed, it is a list: the fence,
 -- then for each such operation its index, its status, its ticket, and the milliseconds that its
--- blocker has left. A quorum's node adds 0, a number that identifies it, 0 and 0.
+-- blocker has left. A quorum's node may add 0, a number that identifies it, 0 and 0.
 
 local call, byte, KEYS, ARGV = redis.call, string.byte, KEYS, ARGV
 
@@ -109,7 +110,9 @@ end
 
 local reply = fence
 local young = false -- a node that has restarted may have forgotten votes that still count
-if leastUptime and holders < operations then
+-- LASTSAVE is much cheaper than INFO, and never earlier than the node's start.
+if leastUptime and holders < operations
+  and (ARGV[operations + 6] == '1' or time[1] - (tonumber(redis.pcall('LASTSAVE')) or time[1]) < tonumber(leastUptime)) then
   local info = call('INFO', 'server')
   local id = string.find(info, 'run_id:', 1, true) + 7
   local uptime = string.find(info, 'uptime_in_seconds:', id, true)

@@ -45,6 +45,7 @@ func NewQuorum(nodes []*redis.Client, timeout, lease time.Duration) (*Quorum, er
 		}
 		// Redis counts uptime in whole seconds, so it may show up to one too many.
 		s.leastUptime = int64((lease+time.Second-1)/time.Second) + 1
+		s.lane.flights = 1 // the other nodes give the client enough to do meanwhile
 		q.servers = append(q.servers, s)
 	}
 	return q, nil
@@ -168,8 +169,8 @@ func (c *campaign) queueing(o *op) *op {
 	return o
 }
 
-// publishFence writes the highest of the voters' fences to a majority. Any later majority
-// has one of those nodes, so its fence is higher whatever the nodes' clocks say.
+// publishFence makes sure that a majority has the highest of the voters' fences. Any later
+// majority has one of those nodes, so its fence is higher whatever the nodes' clocks say.
 func (c *campaign) publishFence(votes *tally) error {
 	b := c.ballot
 	b.fence, b.expiry = votes.fence, votes.began.Add(c.req.Lease)
@@ -177,10 +178,18 @@ func (c *campaign) publishFence(votes *tally) error {
 		return nil
 	}
 	written, keyless := b.newTally(), &claim{lease: c.req.Lease}
+	for i, s := range c.servers {
+		if s.counter.Load() >= b.fence {
+			written.answered[i] = true
+			written.yes++
+		}
+	}
 	for i := range b.seats {
-		o := written.op(i, raise)
-		o.claim, o.fence = keyless, b.fence
-		o.send()
+		if !written.answered[i] && written.yes < c.majority() {
+			o := written.op(i, raise)
+			o.claim, o.fence = keyless, b.fence
+			o.send()
+		}
 	}
 	err := written.collect(c.ctx, &c.req, c.waiter, store.CallTimeout, func() bool {
 		return written.yes >= c.majority() || written.failed > c.spare()

@@ -18,7 +18,9 @@ type server struct {
 
 	// These are for the nodes of a quorum.
 	leastUptime int64        // seconds that it must have run to vote; 0 outside a quorum
+	counter     atomic.Int64 // its fence counter is known to have reached this
 	runID       atomic.Int64 // identifies the process, whatever its address
+	runIDRead   atomic.Int64 // when it last gave that, in Unix seconds
 	slow        atomic.Bool  // it has missed a timeout and not answered since
 
 	outstanding atomic.Int64  // ops sent and not finished
