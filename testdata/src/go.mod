@@ -92,6 +92,7 @@ require (
 )
 
 require (
+	entgo.io/ent v0.14.6
 	github.com/go-redis/redis v6.15.9+incompatible
 	github.com/go-redis/redis/v7 v7.4.1
 	github.com/go-redis/redis/v8 v8.11.5

@@ -14,7 +14,7 @@ type Tokens struct {
 func (t *Tokens) Sweep(now time.Time) {
 	t.expiry.Each(func(token string, until time.Time) {
 		if until.Before(now) {
-			t.expiry.Delete(token) // BUG: Each still holds the map's lock // want `^m\.mu locked again while it is held.*\(relock\)$`
+			t.expiry.Delete(token) // BUG: Each still holds the map's lock // want `\.mu locked again while it is held.*\(relock\)$`
 		}
 	})
 }

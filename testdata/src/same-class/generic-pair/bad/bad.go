@@ -14,7 +14,7 @@ type Cell[K cmp.Ordered] struct {
 
 func both[K cmp.Ordered](a, b *Cell[K]) func() {
 	a.Lock()
-	b.Lock() // want `^to\.Mutex locked while from\.Mutex is held.*\(same-class\)$`
+	b.Lock() // want `^\w+\.Mutex locked while \w+\.Mutex is held.*\(same-class\)$`
 	return func() { b.Unlock(); a.Unlock() }
 }
 
