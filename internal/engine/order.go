@@ -53,6 +53,7 @@ func (r *Result) edges(nestings []observe.Nesting) []order.Edge {
 		}
 		edges = append(edges, order.Edge{From: n.Held.Lock, To: n.Taken.Lock, Inverted: inverted, Witnesses: []order.Witness{{
 			At: n.At, HeldAt: n.Held.TakenAt, Via: n.Via, FromShared: n.Held.Shared, ToShared: n.Taken.Shared, Gates: n.Gates,
+			FromObject: n.Held.Object, ToObject: n.Taken.Object,
 		}}})
 	}
 	return edges

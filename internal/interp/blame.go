@@ -110,7 +110,8 @@ func (r *run) isGiven(f *frame, a *acquisition) bool {
 		if arg = arg.Unbox(); arg.Form == value.Cell && f != r.root { // what a decorator was made with
 			arg = arg.A
 		}
-		if arg == a.id || arg.Form == value.Lock && arg.A == a.id {
+		isLock := func(element *value.Value) bool { return element.Unbox() == a.id }
+		if arg == a.id || slices.ContainsFunc(arg.Elements(), isLock) || arg.Form == value.Lock && arg.A == a.id {
 			return true
 		}
 		return a.isKeyed() && slices.ContainsFunc(arg.Pieces(), func(piece *value.Value) bool {

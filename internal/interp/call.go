@@ -294,6 +294,8 @@ func (r *run) passOver(s *state, c call, how escape) []*state {
 	r.finish(s, c)
 	if len(c.results) == 1 && c.results[0] == flow.Error && (c.in.Has(flow.Quiet) || soundsLikeWrapper(c.name)) {
 		r.wrapErrors(s, c.args)
+	} else if len(c.results) == 1 && c.results[0] == flow.Bool && len(c.args) == 1 && c.args[0] == r.Nil {
+		s.result = r.False // no error is of any kind
 	}
 	return []*state{s}
 }
@@ -302,6 +304,8 @@ func (r *run) passOver(s *state, c call, how escape) []*state {
 func (r *run) wrapErrors(s *state, args []*value.Value) {
 	if len(args) == 1 && args[0].Form == value.List {
 		args = args[0].Elements()
+	} else if len(args) == 1 && args[0].Form == value.Some {
+		args = []*value.Value{args[0].A}
 	}
 	switch {
 	case slices.ContainsFunc(args, func(arg *value.Value) bool {

@@ -162,9 +162,7 @@ func (r *run) releaseInherited(s *state, c call, g *goroutine, lock lockRef) loc
 	}
 	h := g.inherited[i]
 	g.frees, g.mayNotRelease = addNew(g.frees, h.acquisition), g.mayNotRelease || c.within.once
-	for kept := h.kept; kept != nil; kept = kept.inner {
-		r.excuse(kept)
-	}
+	r.excuse(s, &h)
 	return h.lockRef
 }
 

@@ -150,8 +150,9 @@ func label(v *value.Value, f *frame) string {
 func (r *run) describe(a *acquisition, key heldKey) observe.Lock {
 	at := r.takenAt(a)
 	lock := observe.Lock{Lock: key.Lock, Shared: key.shared, Try: a.try && !a.isRetried(), Multi: a.multi, TakenAt: at.fn.Pos(at.in)}
+	lock.Object = r.madeAt(a.id)
 	if a.inside != nil {
-		lock.TakenAt = a.inside.At
+		lock.TakenAt, lock.Object = a.inside.At, a.inside.Object
 	} else if !a.distributed || key.ID == "" {
 		lock.Label = label(key.value, at.frame)
 	}

@@ -94,6 +94,8 @@ func (r *run) matters(s *state, c call, fn *flow.Func, summary *Summary) bool {
 		return fresh && len(s.holds)+len(s.txs) > 0
 	case summary.Open, r.mayEnd(s, c, fn, summary):
 		return true
+	case r.judgesOutcome(s, c, fn):
+		return true
 	case fn.Effects == 0:
 		return used && (fresh || slices.Contains(fn.Results, flow.Text) && r.steps < r.budget/2 && c.depth < deepestFrame/2) && r.mayTell(s, c, fn)
 	}
@@ -109,6 +111,20 @@ func (r *run) matters(s *state, c call, fn *flow.Func, summary *Summary) bool {
 		fn.Effects == flow.Stores && len(fn.Blocks) == 1 && len(s.holds)+len(s.attempts)+len(s.txs) > 0 && slices.Contains(fn.Results, flow.Bool) ||
 		// A flag may switch off some of what it takes.
 		len(summary.Takes) > 0 && (len(s.holds) > 0 || len(fn.LastUse) < informingSteps) && containsValue(c.args, value.Bool))
+}
+
+// judgesOutcome reports whether a small function is handed an error, or a variable, on which what is held may depend.
+func (r *run) judgesOutcome(s *state, c call, fn *flow.Func) bool {
+	if len(s.holds)+len(s.attempts)+len(s.txs) == 0 || len(fn.LastUse) > informingSteps/2 || r.steps > r.budget/2 {
+		return false
+	}
+	for i, arg := range c.args[:min(len(c.args), len(fn.Params))] {
+		isOutcome := fn.Params[i].Kind == flow.Error && (arg == r.Nil || arg.Form == value.Failure) && !c.in.Has(flow.Unused)
+		if isOutcome || arg.Form == value.Alloc && (arg.Kind == flow.Error || arg.Kind == flow.Bool || arg.Kind == flow.Ref) {
+			return true
+		}
+	}
+	return false
 }
 
 // passesHeld reports whether a call is given, other than as its receiver, an object whose lock is held.
@@ -137,8 +153,7 @@ func (r *run) mayTell(s *state, c call, fn *flow.Func) bool {
 		}
 	}
 	busy := len(s.holds)+len(s.attempts)+len(s.txs) > 0
-	return len(fn.Blocks) == 1 || busy && containsValue(c.args, value.Nil, value.Bool, value.Int, value.Alloc) ||
-		slices.ContainsFunc(s.attempts, func(a attempt) bool { return slices.Contains(c.args, a.err) })
+	return len(fn.Blocks) == 1 || busy && containsValue(c.args, value.Nil, value.Bool, value.Int, value.Alloc)
 }
 
 // mayEnd reports whether a callee may end something of its caller's that its own analysis could not see.

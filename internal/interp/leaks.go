@@ -30,10 +30,19 @@ type keptKey struct {
 	inner *leak
 }
 
-func (r *run) excuse(kept *leak) {
-	if !r.root.fn.Has(flow.Test) {
+// excuse is told that a caller releases a lock which its callees kept, and so meant them to.
+// That does not follow if the release may as well belong to a later taking of the same lock.
+func (r *run) excuse(s *state, h *hold) {
+	retaken := slices.ContainsFunc(s.took, func(t taking) bool {
+		return t.time > h.since && t.inside == nil && t.acquisition != h.acquisition && (t.id == h.id || h.sharesName(t.acquisition))
+	})
+	for kept := h.kept; kept != nil && !retaken && !r.root.fn.Has(flow.Test); kept = kept.inner {
 		r.excused[kept.id] = true
 	}
+}
+
+func (a *acquisition) sharesName(other *acquisition) bool {
+	return slices.ContainsFunc(a.names, func(name *value.Value) bool { return slices.Contains(other.names, name) })
 }
 
 // farthestClaim is how many frames a claim is followed outwards in search of its release.

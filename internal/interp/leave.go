@@ -16,8 +16,11 @@ func (r *run) leave(f *frame, entry *resources) {
 		return
 	}
 	r.assumeFailures(f)
-	for _, before := range entry.holds {
-		r.followCallersLock(f, before, entry.borrowed)
+	for i, before := range entry.holds {
+		// Of two takings of one lock, a callee deals with the later.
+		if !slices.ContainsFunc(entry.holds[i+1:], func(later hold) bool { return later.id == before.id }) {
+			r.followCallersLock(f, before, entry.borrowed)
+		}
 	}
 	r.settleAttempts(f)
 	r.settleHolds(f)
@@ -86,6 +89,7 @@ func (r *run) followCallersLock(f *frame, before hold, borrowed []lockRef) {
 	}
 	for _, e := range f.exits {
 		if i := lastIndex(e.holds, func(h *hold) bool { return h.acquisition == before.acquisition }); i >= 0 {
+			r.excuse(e.state, &e.holds[i])
 			r.free(e.state, i, f.caller)
 		}
 		e.borrowed = slices.Clone(borrowed)

@@ -178,13 +178,19 @@ func (r *run) derive(s *state, c call, row *model.Row) {
 		if last := len(s.holds) - 1; last >= 0 && s.holds[last].handMade && s.holds[last].path == c.path {
 			second = r.Nil // or the claim would not have been won
 		}
+	case model.Inspect:
+		if row.Has(model.Chains) { // whoever has the owner's token can release the lock
+			first = r.Make(value.Term{Form: value.Derived, Name: ownerToken, A: on})
+		}
 	case model.WriteText:
 		r.writeText(s, on, c.operand(row, row.Value))
 	case model.ReadText:
 		first = r.builtText(s, on)
 	case model.Sort:
 		r.note(s, noteSorted, on.Unbox(), r.True)
-		first = r.Of(value.Sorted, on.Unbox())
+		if !slices.Contains(c.results, flow.Bool) {
+			first = r.Of(value.Sorted, on.Unbox())
+		}
 	case model.MapLoad:
 		addr := r.index(s, on, c.operand(row, row.Key), &mapElement)
 		first, second = r.load(s, addr, flow.Ref), r.has(s, addr)
@@ -313,6 +319,9 @@ func (r *run) contextValue(ctx, key *value.Value) *value.Value {
 }
 
 func (r *run) errorIs(s *state, c call, err, target *value.Value) *value.Value {
+	if target == r.Nil {
+		return r.equal(err, target, flow.Error)
+	}
 	if isNil, known := r.isNil(s, err); known && isNil {
 		return r.False
 	}

@@ -328,6 +328,7 @@ func (r *run) release(s *state, c call, lock lockRef) *acquisition {
 		if g := s.holds[i].handed; g != nil && !c.within.once {
 			r.noteEscape(a, g, c.site, observe.ReleasedTwice)
 		}
+		r.excuse(s, &s.holds[i])
 		r.free(s, i, c.site)
 		return a
 	}
@@ -382,7 +383,7 @@ func (r *run) likeliest(s *state, c call, holds []hold, lock lockRef) int {
 		if lock.distributed {
 			return sameKind(h) && id == "" && (h.isPairedWith(c) || lock.elsewhere && (mapKeyOf(lock.id) == nil || r.Mentions(h.id, mapKeyOf(lock.id))))
 		}
-		return sameKind(h) && (isPointer(lock.id) || isPointer(h.id))
+		return sameKind(h) && h.leaked == 0 && (isPointer(lock.id) || isPointer(h.id))
 	})
 }
 
@@ -402,9 +403,6 @@ func (r *run) free(s *state, i int, at site) {
 	a.releasedAt = at
 	a.releasedAfterLoan = a.releasedAfterLoan || h.escape == escapeLent
 	a.releasedOnSuccess = a.releasedOnSuccess || !h.failing
-	for kept := h.kept; kept != nil; kept = kept.inner {
-		r.excuse(kept)
-	}
 	for _, l := range r.loops {
 		if !slices.Contains(l.freed, a) {
 			l.freed = append(l.freed, a)
@@ -419,6 +417,7 @@ func (r *run) free(s *state, i int, at site) {
 func (r *run) closeSession(s *state, c call, session *value.Value) {
 	for i := len(s.holds) - 1; i >= 0; i-- {
 		if s.holds[i].session == session {
+			r.excuse(s, &s.holds[i])
 			r.free(s, i, c.site)
 		}
 	}

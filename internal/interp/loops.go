@@ -138,8 +138,8 @@ func (r *run) widen(l *loop, before, s *state) {
 			}
 		case value.Int, value.Duration, value.Arith:
 			unknown := r.Make(value.Term{Form: value.Unknown, N: place})
-			if now.Form == value.Int && old.Form == value.Int && now.N > max(old.N, 0) {
-				r.assume(s, r.Less(r.Int(0), unknown), true)
+			if now.Form == value.Int && old.Form == value.Int && now.N > old.N {
+				r.note(s, noteAtLeast, unknown, now)
 			}
 			return unknown
 		}

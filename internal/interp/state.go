@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"go/token"
 	"slices"
 	"sort"
 
@@ -115,6 +116,7 @@ const (
 	noteClobbered = "clobbered" // code that was not followed may have changed the variable
 	noteType      = "type"      // the dynamic type chosen for an interface value
 	noteConstant  = "constant"  // the constant that a value was found to equal
+	noteAtLeast   = "at least"  // what a rising counter had reached when it was forgotten
 	noteSorted    = "sorted"
 	noteDone      = "done"   // the Once has run
 	notePeriod    = "period" // what a timer was reset to
@@ -145,12 +147,28 @@ func (r *run) truth(s *state, cond *value.Value) (holds, known bool, since int32
 			return fact.Value == cond.B, true, fact.Time
 		}
 	}
+	if cond.Form == value.Equal && cond.B.Form == value.Int && r.exceeds(s, cond.A, cond.B.N) ||
+		cond.Form == value.Less && cond.B.Form == value.Int && r.exceeds(s, cond.A, cond.B.N-1) {
+		return false, true, r.clock
+	}
 	if cond.Form == value.Less {
+		if cond.A.Form == value.Int && r.exceeds(s, cond.B, cond.A.N) {
+			return true, true, r.clock
+		}
 		if known := r.Less(r.number(s, cond.A), r.number(s, cond.B)); known.Form == value.Bool {
 			return known.N == 1, true, r.clock
 		}
 	}
 	return false, false, 0
+}
+
+// exceeds reports whether a counter is known to be greater than n.
+func (r *run) exceeds(s *state, counter *value.Value, n int64) bool {
+	if counter.Form == value.Arith && token.Token(counter.N) == token.ADD && counter.B.Form == value.Int {
+		return r.exceeds(s, counter.A, n-counter.B.N)
+	}
+	least := r.noted(s, noteAtLeast, counter)
+	return least != nil && least.Value.N > n
 }
 
 // number returns the constant that a path has found a value to equal, or else that value.

@@ -22,6 +22,7 @@ type Take struct {
 	// Suffix then gives the fields from there, since the argument may be a field itself.
 	Param  int
 	Suffix string
+	Object string
 	At     source.Pos
 	Via    source.Calls
 }
@@ -37,7 +38,12 @@ type takeKey struct {
 
 func (r *run) addTake(t Take) {
 	key := takeKey{t.ID, t.Param, t.Shared, t.Try}
-	if known, seen := r.takes[key]; !seen || known.Under && !t.Under || known.Under == t.Under && len(t.Via) < len(known.Via) {
+	known, seen := r.takes[key]
+	if seen && known.Object != t.Object {
+		known.Object, t.Object = "", ""
+		r.takes[key] = known
+	}
+	if !seen || known.Under && !t.Under || known.Under == t.Under && len(t.Via) < len(known.Via) {
 		r.takes[key] = t
 	}
 }
@@ -71,7 +77,7 @@ func (r *run) noteTake(s *state, a *acquisition) {
 		return
 	}
 	a.summarised = true
-	t := Take{ID: a.keys[0].ID, Shared: a.shared, Try: a.try, Under: isUnder(s), At: a.pos()}
+	t := Take{ID: a.keys[0].ID, Shared: a.shared, Try: a.try, Under: isUnder(s), Object: r.madeAt(a.id), At: a.pos()}
 	t.Param, t.Suffix = inParam(a.id)
 	if a.distributed || t.ID == "" && a.id.Params != 0 && t.Param == 0 {
 		r.outcome.Did |= flow.Locks
@@ -118,6 +124,9 @@ func (r *run) applyTakes(s *state, c call, fn *flow.Func, summary *Summary) {
 		t, owner := rebase(t, c.args)
 		if owner != nil && r.isPrivate(s, owner) {
 			continue
+		}
+		if owner != nil && (fresh || len(s.holds) > 0) {
+			t.Object = r.madeAt(owner)
 		}
 		answers := owner != nil && r.root.fn.Effects&flow.Waits != 0
 		nests := t.ID != "" && (len(s.holds) > 0 && (!t.Under || len(t.Via) < nearTake) || answers)

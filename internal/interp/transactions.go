@@ -55,10 +55,11 @@ type earlyRelease struct {
 	waits bool
 }
 
-// The names of derived handles that are more than another name for a transaction.
+// The names of derived handles that are more than another name.
 const (
 	savepoint  = "savepoint"
 	tiedHandle = "tied"
+	ownerToken = "token"
 )
 
 // resource returns the pool, session or transaction that a value stands for.

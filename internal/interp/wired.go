@@ -43,19 +43,38 @@ func location(v *value.Value) *value.Value {
 
 // stored asks what the program keeps in the place that v was read from.
 func (r *run) stored(v *value.Value) *wiring.Answer {
-	last := location(v)
-	if last == nil {
+	if location(v) == nil {
 		return noAnswer
 	}
+	return r.ask(storedQuery(v))
+}
+
+func storedQuery(v *value.Value) wiring.Query {
+	last := location(v)
 	chain := []string{last.Name}
 	for place := last; place.Form == value.Field && len(chain) < longestChain; {
-		if place = location(place.A); place == nil {
+		if place.A.Is(value.Field, value.Global) { // a struct inside another
+			place = place.A
+		} else if place = location(place.A); place == nil {
 			break
 		}
 		chain = append(chain, place.Name)
 	}
 	slices.Reverse(chain)
-	return r.ask(wiring.Stored(chain...))
+	return wiring.Stored(chain...)
+}
+
+// madeAt names the one place that makes the object in which an address lies, or is empty.
+// More wiring can only make that unknown, so the root's summary does not depend on it.
+func (r *run) madeAt(addr *value.Value) string {
+	owner := addr.Variable()
+	if owner.Form != value.Load || owner.A.Form == value.Index || location(owner) == nil {
+		return ""
+	}
+	if source := r.wiring.Ask(storedQuery(owner)).Only(); source != nil && source.Form == wiring.Object {
+		return source.Place
+	}
+	return ""
 }
 
 // ownerOf returns the nearest object of the named type that an access path passes through, or nil.

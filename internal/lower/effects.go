@@ -109,6 +109,10 @@ func (l *lowerer) seedEffects(d *draft) {
 	for in := range d.All {
 		d.Effects |= l.ownEffects(in)
 		switch in.Op {
+		case flow.OpStore:
+			if addr := int(in.Args[0]); addr > 0 && addr <= len(d.Params)-d.Free && tracked(in.Kind) {
+				d.Effects |= flow.Stores
+			}
 		case flow.OpReturn:
 			returns = true
 		case flow.OpBox:

@@ -16,6 +16,7 @@ var lockRows = []Row{
 	{Func: redsync + ".Mutex.{Lock,LockContext}", Does: Acquire, On: Receiver},
 	{Func: redsync + ".Mutex.{TryLock,TryLockContext}", Does: Acquire, On: Receiver, Traits: Try},
 	{Func: redsync + ".Mutex.{Unlock,UnlockContext}", Does: Release, On: Receiver},
+	{Func: "{" + redsync + ".Mutex.Value," + redislock + ".Lock.Token}", Does: Inspect, On: Receiver, Traits: Chains},
 	{Func: redsync + ".Mutex.*", Does: Inspect},
 
 	{Func: redislock + ".Client.Obtain", Does: Acquire, Key: Arg(0), Value: Arg(2), Field: retryStrategy, Traits: AfterContext},

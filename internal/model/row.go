@@ -132,7 +132,7 @@ const (
 const (
 	Multi        Trait = Local << (iota + 1) // Key is a list, taken all at once
 	KeySet                                   // Key is a struct with a list of read keys and one of write keys
-	Chains                                   // the statement returns something that stands for On
+	Chains                                   // it returns something that stands for On
 	Reentrant                                // a context that carries the lease may take its keys again
 	Detaches                                 // the release works with a cancelled context
 	AfterContext                             // arguments are counted after the context, which old versions lack

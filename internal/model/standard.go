@@ -66,6 +66,7 @@ var valueRows = []Row{
 
 	{Func: "{slices,golang.org/x/exp/slices}.{Sort,SortFunc,SortStableFunc,Sorted,SortedFunc,SortedStableFunc}", Does: Sort, On: Arg(0)},
 	{Func: "sort.{Strings,Ints,Slice,SliceStable}", Does: Sort, On: Arg(0)},
+	{Func: "{slices.IsSorted,slices.IsSortedFunc,sort.StringsAreSorted,sort.SliceIsSorted}", Does: Sort, On: Arg(0)},
 	{Func: "sort.{Sort,Stable}", Does: Sort, On: Arg(0), Field: "Len"},
 	{Func: "container/heap.{Init,Push,Pop,Remove,Fix}", Does: Encode, On: Arg(0), Field: "Len"},
 	{Func: "{slices,golang.org/x/exp/slices}.{Compact,Clip,Collect}", Does: Same, On: Arg(0)},

@@ -79,7 +79,7 @@ var transactionRows = []Row{
 	{Func: EntClient + ".Client.{Tx,BeginTx}", Does: Begin, On: Receiver, Traits: CancelEnds},
 	{Func: EntClient + ".NewTxContext", Does: WithValue, On: Arg(0), Value: Arg(1)},
 	{Func: EntClient + ".TxFromContext", Does: ContextValue, On: Arg(0)},
-	{Func: EntClient + ".*.{Save,Exec,ExecContext}{,X}", Does: Statement, On: Receiver, Traits: Writes},
+	{Func: EntClient + ".*.{Save,Exec,ExecContext,ID}{,X}", Does: Statement, On: Receiver, Traits: Writes},
 	{
 		Func: EntClient + ".*.{All,First,FirstID,Only,OnlyID,Count,Exist,IDs,Get,Scan,Strings,Ints,QueryContext}{,X}",
 		Does: Statement, On: Receiver,

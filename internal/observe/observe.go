@@ -41,6 +41,8 @@ type Lock struct {
 	// Label is the user's name for it: the template, or an access path such as c.in.mu.
 	Label              string
 	Shared, Try, Multi bool
+	// Object names where the object of a local lock is made, if that is known.
+	Object string
 	// TakenAt is the user's call that takes it, outside any wrapper.
 	TakenAt source.Pos
 }

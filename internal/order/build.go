@@ -62,7 +62,8 @@ func thin(witnesses []Witness) []Witness {
 
 // covers reports whether w can be part of every deadlock that other can.
 func (w Witness) covers(other Witness) bool {
-	return (!w.FromShared || other.FromShared) && (!w.ToShared || other.ToShared) &&
+	return (w.FromObject == "" || w.FromObject == other.FromObject) && (w.ToObject == "" || w.ToObject == other.ToObject) &&
+		(!w.FromShared || other.FromShared) && (!w.ToShared || other.ToShared) &&
 		!slices.ContainsFunc(w.Gates, func(gate Gate) bool { return !slices.Contains(other.Gates, gate) })
 }
 

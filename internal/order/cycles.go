@@ -129,6 +129,9 @@ func (s *search) extend(edge *Edge, left int) bool {
 // blocks reports whether the goroutine at waiter can be held up by the one at holder.
 // Two readers can, if a writer may queue between them; in a longer ring that asks too much of chance.
 func (s *search) blocks(waiter, holder step) bool {
+	if waiter.ToObject != "" && holder.FromObject != "" && !strings.HasPrefix(waiter.ToObject, holder.FromObject) && !strings.HasPrefix(holder.FromObject, waiter.ToObject) {
+		return false
+	}
 	return !waiter.ToShared || !holder.FromShared || s.IsWritten(waiter.To.ID) && waiter.From.ID == holder.To.ID
 }
 

@@ -28,6 +28,9 @@ type Witness struct {
 	Via source.Calls
 	// FromShared and ToShared mark read locks.
 	FromShared, ToShared bool
+	// FromObject and ToObject name where the objects of local locks are made, if that is known.
+	// One that begins with another tells more of the calls that lead there.
+	FromObject, ToObject string
 	// Gates are the other locks held.
 	Gates []Gate
 }

@@ -32,9 +32,9 @@ func (o origin) at(reg flow.Reg) origin {
 }
 
 func (o origin) place() string {
-	place := fmt.Sprint(o.fn.Name, ":", o.reg)
+	place := fmt.Sprint(o.fn.Name, ":", o.reg, ";")
 	for c := o.via; c != nil; c = c.outer {
-		place += fmt.Sprint("<", c.Fn.Name, ":", c.In.Dst)
+		place += fmt.Sprint(c.Fn.Name, ":", c.In.Dst, ";")
 	}
 	return place
 }
