@@ -2,6 +2,7 @@ package redisstore_test
 
 import (
 	"testing"
+	"time"
 
 	"github.com/lockvet/lockvet/internal/storetest"
 	"github.com/lockvet/lockvet/internal/testserver"
@@ -9,7 +10,9 @@ import (
 
 func TestConformanceOnMiniredis(t *testing.T) {
 	t.Parallel()
-	storetest.Run(t, storeOn(startMiniredis(t)))
+	store := storeOn(startMiniredis(t))
+	store.CrowdLease = time.Minute
+	storetest.Run(t, store)
 }
 
 func TestConformanceOnOneNode(t *testing.T) {

@@ -19,6 +19,9 @@ const Lease = 2 * time.Second
 type Store struct {
 	// NewClient returns a new client with opts. The suite closes it.
 	NewClient func(t *testing.T, opts ...lockrt.Option) (*lockrt.Client, error)
+	// CrowdLease, if set, is the lease for tests that are about load and not time.
+	// It is for a store so slow that their load would hold up renewals.
+	CrowdLease time.Duration
 	// Waiting returns how many requests are queued for a key, not counting its holders.
 	Waiting func(t *testing.T, key string) int
 }
@@ -81,6 +84,12 @@ func (s *Scene) Client(opts ...lockrt.Option) *lockrt.Client {
 	s.Want(err, nil)
 	s.Cleanup(func() { _ = client.Close() }) // the test may have closed it
 	return client
+}
+
+// crowdClient is Client for a test that puts the store under load.
+func (s *Scene) crowdClient(opts ...lockrt.Option) *lockrt.Client {
+	s.Helper()
+	return s.Client(append(opts, lockrt.WithLease(max(Lease, s.store.CrowdLease)))...)
 }
 
 // Want fails the test unless err matches want, which may be nil.

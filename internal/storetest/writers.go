@@ -48,7 +48,7 @@ func crowd(s *Scene, work func(client *lockrt.Client, worker, round int) error) 
 	const clients, workersEach, rounds = 3, 3, 12
 	var wg sync.WaitGroup
 	for c := range clients {
-		client := s.Client()
+		client := s.crowdClient()
 		for w := range workersEach {
 			wg.Go(func() {
 				for round := range rounds {
@@ -83,7 +83,7 @@ func oppositeOrdersDoNotDeadlock(s *Scene) {
 
 func anyBytesAreAKey(s *Scene) {
 	keys := []string{"a b", "a}b", "{u}:x", "{}", "a/b", "..", "\x00\xff\xfe", "\r\n", "3:abc;", "%d %s", `"]]) error("x`, "ключ", strings.Repeat("long", 1000)}
-	a, b := s.Client(lockrt.WithMaxKeys(len(keys))), s.Client()
+	a, b := s.crowdClient(lockrt.WithMaxKeys(len(keys))), s.crowdClient()
 	all := s.Held(a.MultiLock(s.Ctx, keys...))
 	var waiters []*Pending
 	for _, key := range keys {
