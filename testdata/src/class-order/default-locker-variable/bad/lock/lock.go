@@ -1,0 +1,6 @@
+// Package lock holds the process's locker.
+package lock
+
+var Default interface {
+	Lock(string) (func() (bool, error), error)
+}
