@@ -79,7 +79,7 @@ const (
 	Blocking                    // the select has no default
 	AnyType                     // the value is boxed in the empty interface, or asserted to an interface
 	Foreign                     // the interface is declared by a package whose bodies are not read
-	Element                     // the container is a map
+	Element                     // the container is a map; the field is a container, and Type that of its elements
 	Forwards                    // the call formats the operands that its function was given
 	Repeated                    // the function tests the same condition again
 	Unused                      // nothing reads the result

@@ -36,7 +36,7 @@ func (r *run) execute(f *frame, s *state) []*state {
 			r.sweep(f, e, callerEnv)
 		}
 		e.regs = append(e.regs[:0], register{resultReg, r.tuple(e.results)})
-		states[i] = e.state
+		states[i], e.returnedAt = e.state, site{f, e.in}
 	}
 	f.inbox, f.exits = nil, nil
 	states = r.merge(states, f.scope)

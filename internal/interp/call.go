@@ -117,7 +117,7 @@ func (r *run) invoke(s *state, c call, iface string, foreign bool) []*state {
 		r.depend(receiver)
 	}
 	switch {
-	case len(targets) > 0:
+	case len(targets) > 0 && (row == nil || r.stored(receiver).Only() != nil):
 		return forEach(s, targets, func(s *state, box *value.Value) []*state {
 			if len(targets) > 1 {
 				r.note(s, noteType, receiver, box)
@@ -276,7 +276,7 @@ func (r *run) opaque(s *state, c call, receiver *value.Value) []*state {
 
 // passOver goes past a call without following it.
 func (r *run) passOver(s *state, c call, how escape) []*state {
-	r.clobber(s, c.args)
+	r.clobber(s, c.site, c.args)
 	if len(s.running) > 0 && (how != escapeNone || containsValue(c.args, value.Chan)) {
 		r.joinThrough(s, c.args)
 	}

@@ -147,7 +147,15 @@ func (r *run) evaluate(s *state, at site) *value.Value {
 	return r.unknown(at, r.List(r.operands(s, at)...))
 }
 
+// madeHere names an error that errors.New or the like has just made, and which is therefore no sentinel.
+const madeHere = "new"
+
 func (r *run) equal(a, b *value.Value, kind flow.Kind) *value.Value {
+	for _, pair := range [][2]*value.Value{{a, b}, {b, a}} {
+		if err, sentinel := pair[0], pair[1]; err.Form == value.Failure && sentinel.IsSentinel() && err.Name == madeHere {
+			return r.False
+		}
+	}
 	cond := r.Equal(a, b)
 	if cond.Form == value.Equal && kind == flow.Error {
 		cond.Kind = kind

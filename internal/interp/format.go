@@ -54,7 +54,7 @@ func (r *run) format(s *state, c call, row *model.Row) []*state {
 			case kind == flow.Text:
 				return r.formatted(c, r.knownFormat(s, format))
 			case kind == flow.Error && len(c.results) == 1:
-				return r.Make(value.Term{Form: value.Failure, N: r.here(c.site), A: r.List(operands...)})
+				return r.Make(value.Term{Form: value.Failure, Name: madeHere, N: r.here(c.site), A: r.List(operands...)})
 			}
 			return nil
 		})

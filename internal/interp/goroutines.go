@@ -26,6 +26,8 @@ type goroutine struct {
 	many    bool
 	results []*value.Value
 	frees   []*acquisition
+	// keepsAt is a return by which it ends without that release.
+	keepsAt site
 	// mayNotRelease says that some path leaves the release to the starter.
 	mayNotRelease bool
 	ownLocks      []*acquisition
@@ -85,6 +87,13 @@ func (r *run) start(s *state, at site, joiner, payload *value.Value, body func(*
 	if joiner != nil {
 		g.signals = addNew(g.signals, joiner)
 	}
+	for _, end := range out { // waiting for it does not wait for those that it leaves running
+		for _, inner := range end.running {
+			if inner.writes && !slices.ContainsFunc(g.signals, func(signal *value.Value) bool { return inner.answers(signal) }) {
+				g.early = append(g.early, g.signals...)
+			}
+		}
+	}
 	for _, earlier := range s.running { // it may pass on that another has finished
 		if slices.ContainsFunc(g.awaits, earlier.answers) {
 			earlier.signals = append(earlier.signals, g.signals...)
@@ -127,8 +136,10 @@ func (r *run) handOver(s *state, g *goroutine, ends []*state) {
 		switch {
 		case slices.Contains(g.frees, h.acquisition):
 			h.handed, h.releasedOnSuccess = g, true
-			g.mayNotRelease = g.mayNotRelease || len(ends) == 0 ||
-				slices.ContainsFunc(ends, func(end *state) bool { return !slices.Contains(end.borrowed, h.lockRef) })
+			if i := slices.IndexFunc(ends, func(end *state) bool { return !slices.Contains(end.borrowed, h.lockRef) }); i >= 0 && !g.mayNotRelease {
+				g.keepsAt = ends[i].returnedAt
+			}
+			g.mayNotRelease = g.mayNotRelease || len(ends) == 0 || g.keepsAt.frame != nil
 		case h.distributed:
 			if g.touched[r.Find(value.Term{Form: value.Lock, A: h.id})] != nil {
 				h.escape = max(h.escape, escapeLent)
@@ -143,6 +154,7 @@ func (r *run) handOver(s *state, g *goroutine, ends []*state) {
 			s.txs[i].escape, concerns = max(s.txs[i].escape, escapeLent), true
 		}
 	}
+	concerns = concerns || g.outer != nil && g.outer.watched
 	if concerns && len(g.touched)+len(g.ownLocks) > 0 {
 		s.running = addNew(s.running, g)
 	}
@@ -237,7 +249,7 @@ func (r *run) work(s *state, c call, store *value.Value, ours bool) {
 func (r *run) write(s *state, c call, store *value.Value) {
 	r.use(s, c, store)
 	r.noteWork(s, c.site)
-	for g := c.within.goroutine; g != nil; g = g.outer {
+	for g := c.within.goroutine; g != nil && !renews(c); g = g.outer {
 		g.writes = true
 		for _, signal := range s.signalled {
 			g.early = addNew(g.early, signal)
@@ -267,7 +279,7 @@ func (r *run) use(s *state, c call, store *value.Value) {
 			r.noteEscape(h.acquisition, h.handed, c.site, observe.HandedOver)
 		}
 	}
-	for g := c.within.goroutine; g != nil && g.watched; g = g.outer {
+	for g := c.within.goroutine; g != nil && g.watched && !renews(c); g = g.outer {
 		g.touch(r, s, r.List(c.args...))
 		if store != nil {
 			g.stores = addNew(g.stores, store)
@@ -275,9 +287,17 @@ func (r *run) use(s *state, c call, store *value.Value) {
 	}
 }
 
+// renews reports whether a goroutine's call is to, or inside, a lock type's method for extending a lease.
+func renews(c call) bool {
+	isRenewal := func(name string) bool {
+		return containsFold(flow.Last(name), "extend", "renew", "refresh", "keepalive") && containsFold(flow.Short(name), "lock", "lease", "mutex")
+	}
+	return isRenewal(c.name) || slices.ContainsFunc(trailTo(c.site)[c.within.goroutine.depth+1:], func(at site) bool { return isRenewal(at.fn.Name) })
+}
+
 // noteEntity logs a constant key around a call that is told which entity to work on.
 func (r *run) noteEntity(c call, a *acquisition) {
-	if len(a.keys) > 1 || a.keys[0].value.Form != value.Text || containsFold(a.keys[0].ID, "leader", "elect") || r.root.fn.Has(flow.Test) {
+	if len(a.keys) > 1 || a.keys[0].value.Form != value.Text || containsFold(a.keys[0].ID, "leader", "elect", "cron", "job", "schedul", "singleton") || r.root.fn.Has(flow.Test) {
 		return
 	}
 	entity := r.Search(r.List(c.explicit()...), func(v *value.Value) bool {

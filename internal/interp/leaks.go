@@ -67,6 +67,7 @@ func (r *run) settleHolds(f *frame) {
 	var verdicts []func()
 	for i := range f.exits {
 		e := &f.exits[i]
+		r.noteDroppedHandOvers(f, e)
 		e.holds = slices.DeleteFunc(e.holds, func(h hold) bool {
 			handedHere := h.handed != nil && f.depth > 0 && commonDepth(h.site, h.handed.site) >= f.depth
 			return h.since > f.began && (handedHere || h.stuck || counted(h) || h.leaked > f.depth+2 || h.handMade && h.depth-f.depth >= farthestClaim)
@@ -107,6 +108,23 @@ func (r *run) settleHolds(f *frame) {
 	}
 	for _, apply := range verdicts {
 		apply()
+	}
+}
+
+// noteDroppedHandOvers reports the locks that a frame leaves to a goroutine which may end without releasing them.
+func (r *run) noteDroppedHandOvers(f *frame, e *exit) {
+	for _, h := range e.holds {
+		g := h.handed
+		if g == nil || g.keepsAt.frame == nil || h.since < f.began || h.escape != escapeNone || h.managed || len(h.names) > 0 || commonDepth(h.site, g.site) != f.depth {
+			continue
+		}
+		if results, args := r.reachable(f, e); !r.canRelease(results, h.acquisition) && (!h.distributed || !r.canRelease(args, h.acquisition)) {
+			at := g.keepsAt
+			if !encloses(f.fn, at.fn) {
+				at = trailTo(g.site)[f.depth]
+			}
+			r.leakAt(h.acquisition, at, nil, observe.Returns, true)
+		}
 	}
 }
 

@@ -79,10 +79,11 @@ func (r *run) followCallersLock(f *frame, before hold, borrowed []lockRef) {
 			e.holds[i] = before // dropped and taken again: it is still the caller's
 		}
 	}
-	if !before.isKeyed() || f.fn.Has(flow.Closure) || f.caller.frame == nil {
+	isGuard := f.fn.Has(flow.Method) && f.args[0].Form == value.Alloc && f.args[0] != before.id.Variable()
+	if !before.isKeyed() && !isGuard || f.fn.Has(flow.Closure) || f.caller.frame == nil {
 		return
 	}
-	// A wrapper that keeps books by key picks the store that its acquire picked, and skips
+	// A wrapper that keeps books, by key or in a guard object, picks the store that its acquire picked, and skips
 	// its release only for reasons that exclude our having the lock.
 	if !freed && !r.releasesByName(f, before.acquisition) {
 		return

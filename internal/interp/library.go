@@ -47,6 +47,8 @@ func (r *run) apply(s *state, c call, row *model.Row) []*state {
 		})
 	case model.Release:
 		r.releaseBy(s, c, row)
+	case model.Renew:
+		return r.renew(s, c, on)
 	case model.CloseSession:
 		r.closeSession(s, c, on)
 	case model.Claim:
@@ -275,7 +277,7 @@ func (r *run) construct(s *state, c call, row *model.Row, place int64) *value.Va
 	case model.MapOrder:
 		return r.Make(value.Term{Form: value.MapKey, N: place, A: on})
 	case model.Fail:
-		return r.Make(value.Term{Form: value.Failure, N: place})
+		return r.Make(value.Term{Form: value.Failure, Name: madeHere, N: place})
 	case model.WithValue:
 		if key == nil {
 			key = r.True
@@ -326,14 +328,15 @@ func (r *run) errorIs(s *state, c call, err, target *value.Value) *value.Value {
 		return r.False
 	}
 	if target.IsSentinel() || target.Form == value.Box && target.Kind == flow.Error {
-		if same := r.Equal(err, target); same.Form == value.Bool {
-			return same
-		}
 		if err.Form == value.Failure && r.Mentions(err, target) {
 			return r.True
 		}
+		// An error that wraps others may be anything that they are.
+		if same := r.equal(err, target, flow.Error); same.Form == value.Bool && (err.Form != value.Failure || err.A == nil) {
+			return same
+		}
 	}
-	r.clobber(s, []*value.Value{target})
+	r.clobber(s, c.site, []*value.Value{target})
 	is := r.Make(value.Term{Form: value.Result, Name: flow.Last(c.name), A: r.List(err, target)})
 	is.Kind = flow.Error
 	return is

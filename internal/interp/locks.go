@@ -414,6 +414,19 @@ func (r *run) free(s *state, i int, at site) {
 	}
 }
 
+// renew follows a renewal both ways. One that fails means that there is nothing left to release.
+func (r *run) renew(s *state, c call, handle *value.Value) []*state {
+	i := r.holding(s, r.distributed(s, handle))
+	if i < 0 || c.in.Has(flow.Unused) {
+		return r.finish(s, c)
+	}
+	lost := s.fork()
+	lost.holds = slices.Delete(lost.holds, i, i+1)
+	r.succeed(s, c, r.True, r.Nil)
+	r.succeed(lost, c, r.False, r.Make(value.Term{Form: value.Failure, N: r.here(c.site)}))
+	return []*state{s, lost}
+}
+
 func (r *run) closeSession(s *state, c call, session *value.Value) {
 	for i := len(s.holds) - 1; i >= 0; i-- {
 		if s.holds[i].session == session {

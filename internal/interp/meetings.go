@@ -127,6 +127,7 @@ func (r *run) receive(s *state, at site, ch *value.Value, alone bool) {
 	}
 	switch {
 	case ch.Form == value.Done:
+		s.holds = slices.DeleteFunc(s.holds, func(h hold) bool { return h.session == ch.A })
 	case ch.Form == value.Timer:
 		period := ch.A
 		if reset := r.noted(s, notePeriod, ch); reset != nil {

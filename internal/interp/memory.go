@@ -306,12 +306,16 @@ func (r *run) publish(s *state, v, addr *value.Value, how escape) {
 }
 
 // clobber notes that the variables that args point to may have changed.
-func (r *run) clobber(s *state, args []*value.Value) {
+func (r *run) clobber(s *state, at site, args []*value.Value) {
 	for _, arg := range args {
 		if arg = arg.Unbox(); arg.Form == value.List {
-			r.clobber(s, arg.Elements())
+			r.clobber(s, at, arg.Elements())
 		} else if variable := arg.Variable(); variable.Form == value.Alloc {
 			r.clobberVariable(s, variable)
+			// What Scan or Decode fills in differs from round to round.
+			if kind := arg.Kind; len(r.loops) > 0 && at.in.Has(flow.Foreign) && (kind == flow.Text || kind == flow.Int || kind == flow.Record) {
+				r.bind(s, arg, r.part(r.unknown(at, nil), int(arg.ID()), kind))
+			}
 		}
 	}
 }

@@ -143,6 +143,10 @@ func (r *run) logNesting(n nesting, held *acquisition, first heldKey, taken *acq
 		for _, at := range t[depth:] {
 			n.Through = append(n.Through, at.pos())
 		}
+		// A Once holds others up on its first use only, which a long way round says little about.
+		if n.Relation == observe.Different && (held.once || taken.once) && len(n.Via) > nearTake {
+			return
+		}
 		if !r.root.fn.Has(flow.Test) || n.At.InTest() && n.Relation != observe.InputOrdered && !(taken.distributed && n.Relation == observe.Same) {
 			r.nestings = append(r.nestings, &n)
 		}

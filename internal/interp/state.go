@@ -16,6 +16,8 @@ type state struct {
 	env  *value.Env
 	// result is what the latest call returned.
 	result *value.Value
+	// returnedAt is the return that ended the latest call.
+	returnedAt site
 	// lastBranch is the latest condition tested that is no way out of a loop.
 	lastBranch *flow.Instr
 	// signalled lists what the goroutine has closed, or called Done on.

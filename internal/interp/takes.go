@@ -14,8 +14,8 @@ import (
 // A Take is a class of local locks that a function takes and releases. It is
 // all that a caller needs of a balanced callee, unless it holds a lock of that class.
 type Take struct {
-	ID          string
-	Shared, Try bool
+	ID                string
+	Shared, Try, Once bool
 	// Under says that it is taken under another lock of the function's.
 	Under bool
 	// Param is one more than the index of the parameter that the lock lies in, or 0.
@@ -64,7 +64,7 @@ func inParam(addr *value.Value) (param int, suffix string) {
 // isUnder reports whether a path holds a lock through which the order graph leads on to whatever it takes next.
 func isUnder(s *state) bool {
 	return slices.ContainsFunc(s.holds, func(h hold) bool {
-		return h.inForce() && !h.try && !h.shared && !h.restored && h.keys[0].ID != "" && h.id.Root().Form != value.Alloc
+		return h.inForce() && !h.try && !h.shared && !h.restored && !h.once && h.keys[0].ID != "" && h.id.Root().Form != value.Alloc
 	})
 }
 
@@ -77,7 +77,7 @@ func (r *run) noteTake(s *state, a *acquisition) {
 		return
 	}
 	a.summarised = true
-	t := Take{ID: a.keys[0].ID, Shared: a.shared, Try: a.try, Under: isUnder(s), Object: r.madeAt(a.id), At: a.pos()}
+	t := Take{ID: a.keys[0].ID, Shared: a.shared, Try: a.try, Once: a.once, Under: isUnder(s), Object: r.madeAt(a.id), At: a.pos()}
 	t.Param, t.Suffix = inParam(a.id)
 	if a.distributed || t.ID == "" && a.id.Params != 0 && t.Param == 0 {
 		r.outcome.Did |= flow.Locks
@@ -161,7 +161,7 @@ func (r *run) standIn(at site, t Take, owner *value.Value) *acquisition {
 	key := acquisitionKey{r.along(at), id}
 	a := r.acquisitions[key]
 	if a == nil {
-		a = &acquisition{site: at, lockRef: lockRef{id: id, shared: t.Shared}, try: t.Try, outlives: at.depth, inside: &t}
+		a = &acquisition{site: at, lockRef: lockRef{id: id, shared: t.Shared, once: t.Once}, try: t.Try, outlives: at.depth, inside: &t}
 		a.keys = []heldKey{{id, order.Lock{ID: t.ID, Name: flow.Short(t.ID)}, t.Shared}}
 		r.acquisitions[key] = a
 	}

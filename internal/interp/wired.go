@@ -68,6 +68,10 @@ func storedQuery(v *value.Value) wiring.Query {
 // More wiring can only make that unknown, so the root's summary does not depend on it.
 func (r *run) madeAt(addr *value.Value) string {
 	owner := addr.Variable()
+	if entries := location(owner); entries != nil && owner.A.Form == value.Index && entries.Form == value.Field && entries.A.Is(value.Field, value.Global) &&
+		addr.Form == value.Field && r.Program.PackageOf(entries.Name) == r.Program.PackageOf(addr.Name) && r.Program.PackageOf(entries.Name) != r.Program.PackageOf(classOf(entries)) {
+		return classOf(entries) + ";" // a container type's own entry belongs to one container
+	}
 	if owner.Form != value.Load || owner.A.Form == value.Index || location(owner) == nil {
 		return ""
 	}
@@ -90,7 +94,7 @@ func ownerOf(v *value.Value, typ string) *value.Value {
 // backPointer resolves parent.child.parent to parent, where only parents set that field, and to themselves.
 func (r *run) backPointer(v *value.Value) *value.Value {
 	field := v.A
-	if field.In.Type == "" || field.In.Type == flow.Owner(field.Name) {
+	if field.In.Type == "" || field.In.Has(flow.Element) || field.In.Type == flow.Owner(field.Name) {
 		return v
 	}
 	child := location(field.A)
@@ -161,7 +165,7 @@ func (r *run) materialise(s *state, source *wiring.Source, from *value.Value) *v
 // leadBack notes that a field of a listener holds the object in which the listener was found.
 func (r *run) leadBack(listener *value.Value, field *flow.Instr, from *value.Value) {
 	place := location(from)
-	if place == nil || place.Form != value.Field {
+	if place == nil || place.Form != value.Field || field.Has(flow.Element) {
 		return
 	}
 	keeper := place.A
@@ -268,9 +272,6 @@ func (r *run) wiredFuncs(s *state, fn *value.Value) []*value.Value {
 func (r *run) wiredTypes(s *state, v *value.Value, iface string, common bool) []*value.Value {
 	answer := r.stored(v)
 	if common {
-		if answer.Only() == nil {
-			return nil
-		}
 		return r.wired(s, v, answer, 1, value.Box)
 	}
 	if slices.ContainsFunc(answer.Sources, func(s *wiring.Source) bool { return s.In != nil && s.In.Op == flow.OpBox }) {

@@ -232,6 +232,14 @@ func (n *namer) field(owner types.Type, index int) flow.Instr {
 	}
 	field, ownerName, pkg := fields.Field(index), n.typeName(owner), packageOf(owner)
 	in = flow.Instr{Op: flow.OpField, Name: ownerName + "." + field.Name(), Kind: n.kind(field.Type()), Type: n.typeName(field.Type())}
+	switch container := field.Type().Underlying().(type) {
+	case *types.Slice:
+		in.Type, in.Flags = n.typeName(container.Elem()), flow.Element
+	case *types.Map:
+		if in.Type, in.Flags = n.typeName(container.Elem()), flow.Element; !n.kind(container.Elem()).Carries() {
+			in.Type = n.typeName(container.Key())
+		}
+	}
 	if pkg != nil && pkg != n.own && model.IsResourceLibrary(n.pkgName(pkg)) &&
 		(field.Embedded() || ownerName == model.EntClient+".Client" || ownerName == model.EntClient+".Tx") {
 		in = flow.Instr{Op: flow.OpLoad, Kind: flow.Object}

@@ -17,6 +17,7 @@ var lockRows = []Row{
 	{Func: redsync + ".Mutex.{TryLock,TryLockContext}", Does: Acquire, On: Receiver, Traits: Try},
 	{Func: redsync + ".Mutex.{Unlock,UnlockContext}", Does: Release, On: Receiver},
 	{Func: "{" + redsync + ".Mutex.Value," + redislock + ".Lock.Token}", Does: Inspect, On: Receiver, Traits: Chains},
+	{Func: redsync + ".Mutex.{Extend,Valid}{,Context}", Does: Renew, On: Receiver},
 	{Func: redsync + ".Mutex.*", Does: Inspect},
 
 	{Func: redislock + ".Client.Obtain", Does: Acquire, Key: Arg(0), Value: Arg(2), Field: retryStrategy, Traits: AfterContext},
@@ -24,6 +25,7 @@ var lockRows = []Row{
 	{Func: redislock + ".Client.ObtainMulti", Does: Acquire, Key: Arg(1), Value: Arg(3), Field: retryStrategy, Traits: Multi},
 	{Func: redislock + ".ObtainMulti", Does: Acquire, Key: Arg(2), Value: Arg(4), Field: retryStrategy, Traits: Multi},
 	{Func: redislock + ".NoRetry", Does: Tries},
+	{Func: redislock + ".Lock.Refresh", Does: Renew, On: Receiver},
 	{Func: redislock + ".Lock.*", Does: Inspect},
 	{Func: redislock + ".Lock.Release", Does: Release, On: Receiver},
 
@@ -35,9 +37,11 @@ var lockRows = []Row{
 	{Func: etcd + ".Mutex.TryLock", Does: Acquire, On: Receiver, Traits: Try},
 	{Func: etcd + ".{Mutex,Session}.*", Does: Inspect},
 	{Func: etcd + ".Mutex.Unlock", Does: Release, On: Receiver},
+	{Func: etcd + ".Session.Done", Does: Done, On: Receiver},
 	{Func: etcd + ".Session.Close", Does: CloseSession, On: Receiver},
 
-	{Func: zookeeper + ".NewLock", Does: NewLock, Key: Arg(1)},
+	{Func: zookeeper + ".NewLock", Does: NewLock, On: Arg(0), Key: Arg(1)},
+	{Func: zookeeper + ".Conn.Close", Does: CloseSession, On: Receiver},
 	{Func: zookeeper + ".Lock.{Lock,LockWithData}", Does: Acquire, On: Receiver},
 	{Func: zookeeper + ".Lock.Unlock", Does: Release, On: Receiver},
 

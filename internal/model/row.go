@@ -60,7 +60,8 @@ const (
 	NewLock      Action = Rollback + 1 + iota // returns a handle for Key in the session On, with options Value
 	Tries                                     // returns an option that allows Value attempts
 	ReadView                                  // returns a Locker for the read side of On
-	Inspect                                   // renews or reads a lock, and does not keep it
+	Renew                                     // extends the lock On, and fails if it has been lost
+	Inspect                                   // reads a lock, and does not keep it
 	CloseSession                              // releases every lock of the session On
 	LeaseContext                              // returns a context that carries the lease On
 	Transact                                  // locks Key, begins on On, runs Callback, commits, releases
@@ -112,7 +113,7 @@ const (
 	ContextValue // returns what the context On has under Key
 	WithCancel   // returns a child of the context On and its cancel function
 	Detach       // returns a context that is never cancelled, with the values of On
-	Done         // returns a channel that closes when the context On ends
+	Done         // returns a channel that closes when the context or session On ends
 )
 
 // A Trait refines an action.

@@ -68,7 +68,9 @@ var valueRows = []Row{
 	{Func: "sort.{Strings,Ints,Slice,SliceStable}", Does: Sort, On: Arg(0)},
 	{Func: "{slices.IsSorted,slices.IsSortedFunc,sort.StringsAreSorted,sort.SliceIsSorted}", Does: Sort, On: Arg(0)},
 	{Func: "sort.{Sort,Stable}", Does: Sort, On: Arg(0), Field: "Len"},
-	{Func: "container/heap.{Init,Push,Pop,Remove,Fix}", Does: Encode, On: Arg(0), Field: "Len"},
+	{Func: "container/heap.{Init,Fix}", Does: Encode, On: Arg(0), Field: "Len"},
+	{Func: "container/heap.Push", Does: Encode, On: Arg(0), Field: "Push"},
+	{Func: "container/heap.{Pop,Remove}", Does: Encode, On: Arg(0), Field: "Pop"},
 	{Func: "{slices,golang.org/x/exp/slices}.{Compact,Clip,Collect}", Does: Same, On: Arg(0)},
 	{Func: "{slices,golang.org/x/exp/slices}.Clone", Does: Copy, On: Arg(0)},
 	{Func: "slices.Concat", Does: ConcatLists, On: Arg(0)},
@@ -105,8 +107,10 @@ func CalledByLibrary(iface string) []string {
 		return []string{"Format", "Error", "String", "LogValue"}
 	case "io.Writer":
 		return []string{"Write"}
-	case "sort.Interface", "container/heap.Interface":
+	case "sort.Interface":
 		return []string{"Len"}
+	case "container/heap.Interface":
+		return []string{"Push"}
 	}
 	return nil
 }

@@ -40,6 +40,32 @@ func (g *graph) keeper(fn *flow.Func, made *flow.Instr) (self bool, field *flow.
 	return false, nil
 }
 
+// A fieldStore puts values in a field, or in the container that the field holds.
+type fieldStore struct {
+	field  *flow.Instr
+	values []flow.Reg
+}
+
+// adopts reports whether what a store puts in a field is the object that use stores into, is called on, or makes.
+func (g *graph) adopts(store fieldStore, use *flow.Instr) bool {
+	if use == nil {
+		return false
+	}
+	children := []flow.Reg{use.Dst}
+	if addr := g.def(use.Args[0]); use.Op == flow.OpStore && addr != nil && addr.Op == flow.OpField {
+		children = append(children, g.variable(addr.Args[0]))
+	} else if use.Has(flow.Receiver) {
+		children = append(children, g.variable(use.Args[0]))
+	}
+	var isChild func(reg flow.Reg) bool
+	isChild = func(reg flow.Reg) bool {
+		def := g.def(reg)
+		return slices.Contains(children, g.variable(reg)) ||
+			def != nil && (def.Op == flow.OpList || def.Op == flow.OpAppend || def.Op == flow.OpExtract) && slices.ContainsFunc(def.Args, isChild)
+	}
+	return slices.ContainsFunc(store.values, isChild)
+}
+
 // fieldGiven returns the field of an object in which a function stores a value, or nil.
 func (g *graph) fieldGiven(fn *flow.Func, isObject func(flow.Reg) bool, value flow.Reg) *flow.Instr {
 	for in := range fn.All {

@@ -13,9 +13,9 @@ type origin struct {
 	fn  *flow.Func
 	reg flow.Reg
 	via *call
-	// returned says that the value came out of a call on its way.
-	returned bool
-	// parent is set if the function stores, in a field of this value, the kind of object that is asked about. It names the value's type.
+	// use is the store or the call by which this function passes the value on.
+	use *flow.Instr
+	// parent is set if the function stores, in a field of this value, the object that it gives the value to. It names the value's type.
 	parent string
 }
 
@@ -47,7 +47,7 @@ type graph struct {
 	stores  map[flow.Reg][]flow.Reg
 	returns []*flow.Instr
 	// fields holds the fields of a value that are stored to.
-	fields map[flow.Reg][]*flow.Instr
+	fields map[flow.Reg][]fieldStore
 }
 
 func (r *Resolver) graph(fn *flow.Func) *graph {
@@ -55,18 +55,24 @@ func (r *Resolver) graph(fn *flow.Func) *graph {
 	if g != nil {
 		return g
 	}
-	g = &graph{defs: make([]*flow.Instr, len(fn.LastUse)), sources: map[flow.Reg][]flow.Reg{}, stores: map[flow.Reg][]flow.Reg{}, fields: map[flow.Reg][]*flow.Instr{}}
+	g = &graph{defs: make([]*flow.Instr, len(fn.LastUse)), sources: map[flow.Reg][]flow.Reg{}, stores: map[flow.Reg][]flow.Reg{}, fields: map[flow.Reg][]fieldStore{}}
 	for in := range fn.All {
 		g.defs[in.Dst] = in
 		switch in.Op {
 		case flow.OpReturn:
 			g.returns = append(g.returns, in)
 		case flow.OpStore:
-			addr := in.Args[0]
+			addr, stored := in.Args[0], in.Args[1:]
 			if def := g.def(addr); def != nil && def.Op == flow.OpIndex {
-				addr = def.Args[0]
-			} else if def != nil && def.Op == flow.OpField {
-				g.fields[def.Args[0]] = append(g.fields[def.Args[0]], def)
+				addr, stored = def.Args[0], []flow.Reg{def.Args[1], in.Args[1]}
+			}
+			field := g.def(addr)
+			if field != nil && field.Op == flow.OpLoad {
+				field = g.def(field.Args[0])
+			}
+			if field != nil && field.Op == flow.OpField {
+				owner := g.variable(field.Args[0])
+				g.fields[owner] = append(g.fields[owner], fieldStore{field, stored})
 			}
 			g.stores[addr] = append(g.stores[addr], in.Args[1])
 		}
@@ -142,8 +148,8 @@ func (t *tracer) trace(o origin) {
 		return
 	}
 	g := t.graph(o.fn)
-	if i := slices.IndexFunc(g.fields[o.reg], func(field *flow.Instr) bool { return field.Type == t.child }); i >= 0 && t.child != "" {
-		o.parent = flow.Owner(g.fields[o.reg][i].Name)
+	if i := slices.IndexFunc(g.fields[o.reg], func(f fieldStore) bool { return t.child != "" && f.field.Type == t.child && g.adopts(f, o.use) }); i >= 0 {
+		o.parent = flow.Owner(g.fields[o.reg][i].field.Name)
 		t.found = append(t.found, o)
 		return
 	}
@@ -181,7 +187,7 @@ func (t *tracer) cell(alloc origin) { t.each(alloc, t.graph(alloc.fn).stores[all
 func (t *tracer) param(o origin) {
 	index, declared := int(o.reg)-1, len(o.fn.Params)-o.fn.Free
 	if o.via != nil && index < len(o.via.In.Args) {
-		t.trace(origin{fn: o.via.Fn, reg: o.via.In.Args[index], via: o.via.outer, returned: o.returned})
+		t.trace(origin{fn: o.via.Fn, reg: o.via.In.Args[index], via: o.via.outer})
 		return
 	}
 	if index == 0 && o.fn.Has(flow.Method) {
@@ -192,7 +198,7 @@ func (t *tracer) param(o origin) {
 	from := func(site flow.Site, arg int) {
 		if arg < len(site.In.Args) {
 			called = true
-			t.trace(origin{fn: site.Fn, reg: site.In.Args[arg], returned: o.returned})
+			t.trace(origin{fn: site.Fn, reg: site.In.Args[arg], use: site.In})
 		}
 	}
 	for _, site := range t.sitesOf(o.fn.Name) {
@@ -250,7 +256,7 @@ func (t *tracer) field(name string, owners []origin) {
 	before := len(t.found)
 	sites := t.sitesOf(name)
 	for _, site := range sites {
-		g, stored := t.graph(site.Fn), origin{fn: site.Fn, reg: site.In.Args[1]}
+		g, stored := t.graph(site.Fn), origin{fn: site.Fn, reg: site.In.Args[1], use: site.In}
 		var owner *flow.Instr
 		if addr := g.def(site.In.Args[0]); addr != nil && addr.Op == flow.OpField {
 			owner = g.def(addr.Args[0])
@@ -329,6 +335,6 @@ func (t *tracer) returned(o origin, in *flow.Instr, index int) {
 		return
 	}
 	for _, ret := range t.graph(callee).returns {
-		t.trace(origin{fn: callee, reg: ret.Args[index], via: via, returned: true})
+		t.trace(origin{fn: callee, reg: ret.Args[index], via: via})
 	}
 }

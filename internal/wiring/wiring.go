@@ -56,7 +56,7 @@ type Source struct {
 	Parts []*Source
 	// Type is that of an Object.
 	Type string
-	// Own says that an Object was handed down by its own method or constructor.
+	// Own says that an Object is given, in one of its own fields, the kind of thing that is asked about.
 	Own bool
 	// Self says that a closure or a box is put into something that belongs to the object that it is made of.
 	Self bool
@@ -204,11 +204,11 @@ func (r *Resolver) describe(o origin, depth int) *Source {
 	in := r.graph(o.fn).defs[o.reg]
 	switch {
 	case in == nil && o.reg == 1 && o.fn.Has(flow.Method):
-		return &Source{Form: Object, Type: o.fn.Params[0].Type, Own: true}
+		return &Source{Form: Object, Type: o.fn.Params[0].Type}
 	case in == nil:
 		return &Source{Place: o.place()}
 	case in.Op == flow.OpAlloc && in.Kind.Composite():
-		return &Source{Form: Object, Type: in.Type, Own: !o.returned, Place: o.place()}
+		return &Source{Form: Object, Type: in.Type, Place: o.place()}
 	case in.Op == flow.OpAlloc:
 		content := r.describeAll(r.collect(func(t *tracer) { t.cell(o) }), depth-1)
 		return &Source{Form: Computed, In: in, Parts: []*Source{content}}
