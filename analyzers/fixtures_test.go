@@ -91,9 +91,12 @@ func TestFixtures(t *testing.T) {
 // report passes on a finding if it lies in the package's own files.
 func report(pass *analysis.Pass, f finding.Finding) bool {
 	for _, file := range pass.Files {
-		if lines := pass.Fset.File(file.Pos()); lines.Name() == f.At.File {
-			pass.Reportf(lines.LineStart(f.At.Line), "%s", f.Text())
-			return true
+		lines := pass.Fset.File(file.Pos())
+		for line := range lines.LineCount() { // cgo's files have other names and lines than the user's
+			if at := source.At(pass.Fset, lines.LineStart(line+1)); at.File == f.At.File && at.Line == f.At.Line {
+				pass.Reportf(lines.LineStart(line+1), "%s", f.Text())
+				return true
+			}
 		}
 	}
 	return false

@@ -17,7 +17,7 @@ type exit struct {
 
 // execute runs a frame from s, and returns the states in which it returns, each with its result.
 func (r *run) execute(f *frame, s *state) []*state {
-	callerRegs, callerEnv, lastBranch, entry := s.regs, s.env, s.lastBranch, s.resources.clone()
+	callerRegs, callerEnv, lastBranch, entry := s.regs, s.env, s.lastBranch, s.clone()
 	s.regs = make([]register, len(f.args), len(f.args)+8)
 	for i, arg := range f.args {
 		s.regs[i] = register{flow.Reg(i + 1), arg}
@@ -79,7 +79,7 @@ func (r *run) gather(f *frame, index int32) []*state {
 func (r *run) runBlock(f *frame, index int32) {
 	states, b := r.gather(f, index), &f.fn.Blocks[index]
 	for i := 0; i < len(b.Instrs) && len(states) > 0; i++ {
-		if r.steps += len(states); r.steps > r.budget {
+		if r.steps += states[0].env.Cost(len(states)); r.steps > r.budget {
 			r.partial = true
 			return
 		}

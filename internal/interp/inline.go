@@ -65,7 +65,7 @@ func (r *run) enter(s *state, c call, fn *flow.Func, captured []*value.Value) []
 		}
 		return r.passOver(s, c, escapeNone)
 	}
-	before, began := s.resources.clone(), r.clock
+	before, began := s.clone(), r.clock
 	out := r.inline(s, c, fn, captured, min(c.deadline, r.steps+calleeSteps))
 	if len(out) > 0 && (c.in.Has(flow.Unused) || !summary.Informs) && fn.Effects&flow.Exits == 0 &&
 		!slices.ContainsFunc(out, func(s *state) bool { return !s.unchanged(&before) }) {

@@ -151,6 +151,7 @@ func (r *run) widen(l *loop, before, s *state) {
 		}
 	}
 	_, keys := r.Diverge(before.env, s.env)
+	r.steps += s.env.Cost(len(keys)) / 4
 	for _, key := range keys {
 		if now := s.env.Get(key); now != nil && isCell(key) {
 			if blurred := blur(r.load(before, key, key.Kind), now, key); blurred != now {

@@ -269,7 +269,7 @@ func (p *interpreter) logStalls() {
 			for _, at := range slices.SortedFunc(maps.Keys(log.answers), source.Pos.Compare) {
 				switch need, needs := log.answers[at].needs[wait.lock]; {
 				case log.answers[at].fn == wait.fn && !wait.needsAll:
-				case needs && !(need.shared && wait.Held.Shared) && !(need.held && wait.buffered) && need.at != wait.Held.TakenAt:
+				case needs && (!need.shared || !wait.Held.Shared) && (!need.held || !wait.buffered) && need.at != wait.Held.TakenAt:
 					blocked++
 					wait.NeededAt = need.at
 				default:

@@ -238,7 +238,7 @@ func (r *run) reach(s *state, v *value.Value, visit func(*value.Value)) {
 			for _, cell := range v.Cells {
 				also(s.env.Get(cell))
 			}
-			r.steps += len(v.Cells) / 4
+			r.steps += s.env.Cost(len(v.Cells)) / 4
 			return true
 		case value.Field, value.Index:
 			also(v.A)

@@ -89,7 +89,7 @@ func (r *run) absorb(into, other *state, place int64, force bool) bool {
 		return false
 	}
 	shared, keys := r.Diverge(into.env, other.env)
-	r.steps += len(keys) / 4
+	r.steps += into.env.Cost(len(keys)) / 4
 	if !force && slices.ContainsFunc(keys, func(key *value.Value) bool {
 		mine, theirs := into.env.Get(key), other.env.Get(key)
 		return (isCell(key) || key.Decisive) && mine != nil && theirs != nil && r.clash(mine, theirs)

@@ -63,7 +63,7 @@ func (s *state) fork() *state {
 	copied := *s
 	copied.regs = append(make([]register, 0, len(s.regs)+8), s.regs...)
 	copied.took = slices.Clip(s.took)
-	copied.resources = s.resources.clone()
+	copied.resources = s.clone()
 	return &copied
 }
 

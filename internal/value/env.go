@@ -18,6 +18,11 @@ type Env struct {
 	next  *Env
 }
 
+// Cost returns what looking up that many keys may cost, in the time that one instruction takes.
+func (e *Env) Cost(keys int) int { return keys * (1 + int(e.len())/bindingsPerStep) }
+
+const bindingsPerStep = 400
+
 func (e *Env) len() int32 {
 	if e == nil {
 		return 0
