@@ -12,7 +12,8 @@ func coarseKey(seen *engine.Result) (findings []finding.Finding) {
 	for _, coarse := range seen.CoarseLocks {
 		findings = append(findings, finding.Finding{
 			Rule: "coarse-key", At: coarse.At,
-			Message: fmt.Sprintf("%s is one key for work on the entity %s, so all entities wait for each other: put it in the key", coarse.Lock.Label, coarse.Entity),
+			Message: fmt.Sprintf("%s is one key for work on the entity %s, so all entities wait for each other: put it in the key",
+				coarse.Lock.Label, coarse.Entity),
 		})
 	}
 	return findings

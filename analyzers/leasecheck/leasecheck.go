@@ -11,5 +11,6 @@ var Analyzer = New(engine.Analyzer)
 
 // New returns the analyzer on an engine that has settings of its own. It serves lockvet's drivers; others use [Analyzer].
 func New(base *analysis.Analyzer) *analysis.Analyzer {
-	return engine.Check("leasecheck", "report Redis locks that never expire or whose release can free another holder's lock", base, noExpiry, unsafeRelease, releaseContext, coarseKey)
+	return engine.Check("leasecheck", "report Redis locks that never expire or whose release can free another holder's lock", base,
+		noExpiry, unsafeRelease, releaseContext, coarseKey)
 }

@@ -16,7 +16,8 @@ func tooManyKeys(seen *engine.Result) (findings []finding.Finding) {
 		}
 		findings = append(findings, finding.Finding{
 			Rule: "too-many-keys", At: pile.At,
-			Message: fmt.Sprintf("%s%s; each key adds to the wait of all who need any of them: split the work, or give MultiLock fewer, coarser keys", count, pile.Via),
+			Message: fmt.Sprintf("%s%s; each key adds to the wait of all who need any of them: split the work, or give MultiLock fewer, coarser keys",
+				count, pile.Via),
 		})
 	}
 	return findings

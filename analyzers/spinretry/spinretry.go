@@ -11,5 +11,6 @@ var Analyzer = New(engine.Analyzer)
 
 // New returns the analyzer on an engine that has settings of its own. It serves lockvet's drivers; others use [Analyzer].
 func New(base *analysis.Analyzer) *analysis.Analyzer {
-	return engine.Check("spinretry", "report loops that retry a lock too fast or for ever", base, spin, endlessRetry)
+	return engine.Check("spinretry", "report loops that retry a lock too fast or for ever", base,
+		spin, endlessRetry)
 }

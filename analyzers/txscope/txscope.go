@@ -11,5 +11,6 @@ var Analyzer = New(engine.Analyzer)
 
 // New returns the analyzer on an engine that has settings of its own. It serves lockvet's drivers; others use [Analyzer].
 func New(base *analysis.Analyzer) *analysis.Analyzer {
-	return engine.Check("txscope", "report transactions that outlast their lock, stay open, are bypassed, or are used after their end", base, earlyUnlock, lockInTx, txLeak, txBypass, txAfterEnd, txGoroutine)
+	return engine.Check("txscope", "report transactions that outlast their lock, stay open, are bypassed, or are used after their end", base,
+		earlyUnlock, lockInTx, txLeak, txBypass, txAfterEnd, txGoroutine)
 }

@@ -77,7 +77,9 @@ func (r *run) neverRetries(s *state, options *value.Value, field string) bool {
 	}
 	// Options from elsewhere count as retrying only if something is seen to give them a strategy that does.
 	r.depend(options)
-	return !slices.ContainsFunc(r.stored(strategy).Sources, func(source *wiring.Source) bool { return !r.allowsOneTry(r.materialise(s, source, strategy)) })
+	return !slices.ContainsFunc(r.stored(strategy).Sources, func(source *wiring.Source) bool {
+		return !r.allowsOneTry(r.materialise(s, source, strategy))
+	})
 }
 
 // keysOf lists the keys that a call adds to those which its context owns already.

@@ -106,7 +106,7 @@ func (r *run) takenAt(a *acquisition) site {
 
 // isGiven reports whether a frame's arguments say which lock it takes.
 func (r *run) isGiven(f *frame, a *acquisition) bool {
-	return slices.ContainsFunc(f.args[:len(f.args)-f.fn.Free], func(arg *value.Value) bool {
+	return slices.ContainsFunc(f.declared(), func(arg *value.Value) bool {
 		arg = arg.Unbox()
 		isLock := func(element *value.Value) bool { return element.Unbox() == a.id }
 		if arg == a.id || slices.ContainsFunc(arg.Elements(), isLock) || arg.Form == value.Lock && arg.A == a.id {

@@ -320,7 +320,8 @@ func (r *run) wrapErrors(s *state, args []*value.Value) {
 // runElsewhere follows a closure that other code may call at any time, if what it has captured tells more than its own analysis.
 func (r *run) runElsewhere(s *state, c call, closure *value.Value) {
 	fn := r.body(closure.Name)
-	if closure.Form != value.Closure || len(s.holds)+len(s.txs) > 0 || fn == nil || !fn.Has(flow.Closure) || fn.Effects&(flow.Locks|flow.Transacts) == 0 || r.steps > r.budget/2 {
+	if closure.Form != value.Closure || fn == nil || !fn.Has(flow.Closure) || fn.Effects&(flow.Locks|flow.Transacts) == 0 ||
+		s.hasResources() || r.steps > r.budget/2 {
 		return
 	}
 	telling := slices.ContainsFunc(closure.A.Elements(), func(cell *value.Value) bool {
@@ -333,10 +334,6 @@ func (r *run) runElsewhere(s *state, c call, closure *value.Value) {
 			return r.callBack(s, call{site: at, within: at.within}, closure)
 		})
 	}
-}
-
-func soundsLikeWrapper(name string) bool {
-	return containsFold(flow.Last(name), "wrap", "error", "annotate", "trace", "stack")
 }
 
 func (r *run) isLoopBody(v *value.Value) bool {

@@ -2,21 +2,11 @@ package interp
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/lockvet/lockvet/internal/flow"
 	"github.com/lockvet/lockvet/internal/model"
 	"github.com/lockvet/lockvet/internal/value"
 )
-
-// soundsLikeAcquire reports whether a function's name says that it returns with a lock. It only ever excuses.
-func soundsLikeAcquire(fn *flow.Func) bool {
-	name := strings.ToLower(flow.Last(fn.Name))
-	for _, other := range []string{"unlock", "block", "clock", "withlock", "nolock", "locked"} {
-		name = strings.ReplaceAll(name, other, "")
-	}
-	return !fn.Has(flow.Closure) && containsFold(name, "lock", "acquire", "obtain")
-}
 
 // canRelease reports whether the values include a means to release the lock.
 func (r *run) canRelease(reached []*value.Value, a *acquisition) bool {

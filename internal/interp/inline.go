@@ -8,33 +8,33 @@ import (
 	"github.com/lockvet/lockvet/internal/value"
 )
 
-// mostHolds is how many locks may be held before balanced callees are passed over.
-const mostHolds = 12
-
-// enter calls a function whose graph is known.
-func (r *run) enter(s *state, c call, fn *flow.Func, captured []*value.Value) []*state {
-	active, nested := 0, 0
-	var outermost *frame
+// activations counts the frames in which a function is running, and of those the ones that this call would repeat.
+// A wrapper that is entered again with another callback repeats nothing.
+func activations(c call, fn *flow.Func, captured []*value.Value) (nested, repeated int, outermost *frame) {
 	for f := c.frame; f != nil; f = f.caller.frame {
 		if f.fn != fn {
 			continue
 		}
 		nested++
-		// A wrapper that is entered again with another callback does not recurse.
-		if !slices.ContainsFunc(slices.Concat(c.args, captured), func(arg *value.Value) bool {
-			return isFunc(arg) && !slices.Contains(f.args, arg)
-		}) && slices.Equal(f.args[len(f.args)-fn.Free:], captured) {
-			active, outermost = active+1, f
+		isNew := func(arg *value.Value) bool { return isFunc(arg) && !slices.Contains(f.args, arg) }
+		if !slices.ContainsFunc(c.args, isNew) && slices.Equal(f.args[len(f.args)-fn.Free:], captured) {
+			repeated, outermost = repeated+1, f
 		}
 	}
-	if active > 0 {
-		switch retrying, enough := r.recurse(s, outermost, active); {
+	return nested, repeated, outermost
+}
+
+// enter calls a function whose graph is known.
+func (r *run) enter(s *state, c call, fn *flow.Func, captured []*value.Value) []*state {
+	nested, repeated, outermost := activations(c, fn, captured)
+	if repeated > 0 {
+		switch retrying, enough := r.recurse(s, outermost, repeated); {
 		case enough:
 			return nil
-		case !retrying && (active > 1 || len(s.holds)+len(s.txs) == 0):
+		case !retrying && (repeated > 1 || !s.hasResources()):
 			return r.skip(s, c, fn)
 		}
-	} else if nested > max(longestPath, r.MaxKeys+1) || nested > 1 && len(s.holds)+len(s.txs) == 0 {
+	} else if nested > max(longestPath, r.MaxKeys+1) || nested > 1 && !s.hasResources() {
 		return r.skip(s, c, fn)
 	}
 	var summary *Summary
@@ -51,7 +51,7 @@ func (r *run) enter(s *state, c call, fn *flow.Func, captured []*value.Value) []
 		r.relied[fn.Name] = summary.Behaviour
 	}
 	balanced := summary != nil && !summary.Open && !slices.ContainsFunc(c.args, isFunc)
-	if (active == 0 || summary != nil) && !r.matters(s, c, fn, summary) {
+	if (repeated == 0 || summary != nil) && !r.matters(s, c, fn, summary) {
 		return r.skip(s, c, fn)
 	}
 	if !balanced {
@@ -78,127 +78,6 @@ func isFunc(v *value.Value) bool { return v.Is(value.Closure, value.Once, value.
 
 func (a *resources) unchanged(b *resources) bool {
 	return a.equal(b) && slices.Equal(a.holds, b.holds) && slices.Equal(a.attempts, b.attempts) && slices.Equal(a.txs, b.txs)
-}
-
-// matters reports whether following a callee can show what its summary does not.
-func (r *run) matters(s *state, c call, fn *flow.Func, summary *Summary) bool {
-	used, fresh := !c.in.Has(flow.Unused) || c.indirect, r.steps < c.deadline && len(s.holds) <= mostHolds
-	// A root that has locked nothing yet gains little from detail.
-	if len(r.acquired)+len(r.transactions) == 0 && r.steps > idleSteps+2*len(r.root.fn.LastUse) && (summary == nil || summary.Did&flow.Locks == 0) {
-		fresh = false
-	}
-	switch {
-	case fn.Has(flow.Closure):
-		return fresh || fn.Effects&(flow.Locks|flow.Unlocks|flow.Transacts|flow.Dynamic) != 0
-	case summary == nil:
-		return fresh && len(s.holds)+len(s.txs) > 0
-	case summary.Open, r.mayEnd(s, c, fn, summary):
-		return true
-	case r.judgesOutcome(s, c, fn):
-		return true
-	case fn.Effects == 0:
-		return used && (fresh || slices.Contains(fn.Results, flow.Text) && r.steps < r.budget/2 && c.depth < deepestFrame/2) && r.mayTell(s, c, fn)
-	}
-	for _, arg := range argsIn(summary.Needs, c.args) {
-		if isFunc(arg) || fresh && (r.significant(arg) || arg.Is(value.Int, value.Duration) || arg.Kind == flow.Chan) {
-			return true
-		}
-	}
-	return fresh && (summary.Informs && used || summary.Eager || summary.Tries && len(r.loops) > 0 ||
-		summary.Did&r.relevant(s, c) != 0 || r.mayRetake(s, c, summary) ||
-		len(summary.Takes) > 0 && summary.Did&flow.Stores != 0 && r.passesHeld(s, c) ||
-		fn.Effects == flow.Stores && c.method && r.isPrivate(s, c.args[0]) && slices.ContainsFunc(c.explicit(), r.significant) ||
-		fn.Effects == flow.Stores && len(fn.Blocks) == 1 && len(s.holds)+len(s.attempts)+len(s.txs) > 0 && slices.Contains(fn.Results, flow.Bool) ||
-		// A flag may switch off some of what it takes.
-		len(summary.Takes) > 0 && (len(s.holds) > 0 || len(fn.LastUse) < informingSteps) && containsValue(c.args, value.Bool))
-}
-
-// judgesOutcome reports whether a small function is handed an error, or a variable, on which what is held may depend.
-func (r *run) judgesOutcome(s *state, c call, fn *flow.Func) bool {
-	if len(s.holds)+len(s.attempts)+len(s.txs) == 0 || len(fn.LastUse) > informingSteps/2 || r.steps > r.budget/2 {
-		return false
-	}
-	for i, arg := range c.args[:min(len(c.args), len(fn.Params))] {
-		isOutcome := fn.Params[i].Kind == flow.Error && (arg == r.Nil || arg.Form == value.Failure) && !c.in.Has(flow.Unused)
-		if isOutcome || arg.Form == value.Alloc && (arg.Kind == flow.Error || arg.Kind == flow.Bool || arg.Kind == flow.Ref) {
-			return true
-		}
-	}
-	return false
-}
-
-// passesHeld reports whether a call is given, other than as its receiver, an object whose lock is held.
-func (r *run) passesHeld(s *state, c call) bool {
-	return slices.ContainsFunc(s.holds, func(h hold) bool {
-		return slices.ContainsFunc(c.explicit(), func(arg *value.Value) bool { return arg.Unbox() == h.id.Variable() })
-	})
-}
-
-// argsIn returns the arguments whose bits are set.
-func argsIn(bits uint64, args []*value.Value) (chosen []*value.Value) {
-	for i, arg := range args[:min(len(args), 64)] {
-		if bits&(1<<i) != 0 {
-			chosen = append(chosen, arg)
-		}
-	}
-	return chosen
-}
-
-// mayTell reports whether following a function with no effect may tell something of its results.
-func (r *run) mayTell(s *state, c call, fn *flow.Func) bool {
-	for _, kind := range fn.Results {
-		switch kind {
-		case flow.Text, flow.Duration, flow.Context, flow.Function, flow.Interface, flow.Chan, flow.Ref, flow.Object:
-			return true
-		}
-	}
-	busy := len(s.holds)+len(s.attempts)+len(s.txs) > 0
-	return len(fn.Blocks) == 1 || busy && containsValue(c.args, value.Nil, value.Bool, value.Int, value.Alloc)
-}
-
-// mayEnd reports whether a callee may end something of its caller's that its own analysis could not see.
-func (r *run) mayEnd(s *state, c call, fn *flow.Func, summary *Summary) bool {
-	return summary.Did&flow.Transacts != 0 && len(s.txs) > 0 && containsValue(c.args, value.Tx, value.Derived, value.Session) ||
-		slices.ContainsFunc(s.holds, func(h hold) bool { return r.mayDelete(c, fn, summary, h.acquisition) }) ||
-		slices.ContainsFunc(s.attempts, func(a attempt) bool { return a.goesUnheeded() && r.mayDelete(c, fn, summary, a.acquisition) })
-}
-
-// relevant returns the effects of a callee that can concern what is held on a path.
-func (r *run) relevant(s *state, c call) flow.Effect {
-	const always = flow.Locks | flow.Unlocks | flow.Exits
-	var effects flow.Effect
-	for _, h := range s.holds {
-		if !h.inForce() && !h.distributed {
-			continue
-		}
-		effects |= always
-		if h.distributed {
-			effects |= flow.Starts
-		} else if owner := h.id.Variable(); h.id.Root().Is(value.Global, value.Alloc) ||
-			slices.ContainsFunc(c.args, func(arg *value.Value) bool { return arg.Variable() == owner || arg.Kind == flow.Chan }) {
-			effects |= flow.Waits
-		}
-	}
-	if len(s.txs) > 0 {
-		effects |= always | flow.Starts | flow.Queries | flow.Transacts | flow.Works
-	}
-	if g := c.within.goroutine; g != nil && g.watched {
-		effects |= always | flow.Queries | flow.Works | flow.Transacts | flow.Waits
-	} else if g != nil && len(s.took) > 0 || len(s.running) > 0 {
-		effects |= flow.Waits
-	}
-	if len(s.attempts) > 0 {
-		if effects |= always; len(r.loops) > 0 {
-			effects |= flow.Pauses | flow.Waits | flow.Works
-		}
-	}
-	if len(s.holds) > 0 && r.mayFormatLocker(c.args) {
-		effects |= flow.Formats
-	}
-	if effects != 0 && containsValue(c.args, value.Tx, value.Derived, value.Lock, value.Unlock, value.Closure) {
-		effects |= flow.Stores
-	}
-	return effects
 }
 
 // skip goes past a callee that is judged by itself.

@@ -198,7 +198,7 @@ func (p *interpreter) summary(fn *flow.Func) *Summary {
 	var summary *Summary
 	if !needsRun(fn) {
 		summary = &Summary{Behaviour: Behaviour{Did: fn.Effects}}
-		summary.Informs = fn.Effects == 0 || fn.Effects&flow.Queries == 0 && len(fn.LastUse) < informingSteps && slices.ContainsFunc(fn.Results, func(kind flow.Kind) bool {
+		summary.Informs = fn.Effects == 0 || fn.Effects&flow.Queries == 0 && isSmall(fn) && slices.ContainsFunc(fn.Results, func(kind flow.Kind) bool {
 			return kind.Carries() || kind == flow.Text || kind == flow.Context || kind == flow.Duration
 		})
 	} else if summary = p.stillValid(fn); summary == nil {

@@ -114,7 +114,8 @@ func (r *run) settleHolds(f *frame) {
 func (r *run) noteDroppedHandOvers(f *frame, e *exit) {
 	for _, h := range e.holds {
 		g := h.handed
-		if g == nil || g.keepsAt.frame == nil || h.since < f.began || h.escape != escapeNone || h.managed || len(h.names) > 0 || commonDepth(h.site, g.site) != f.depth {
+		isKeptElsewhere := h.escape != escapeNone || h.managed || len(h.names) > 0
+		if g == nil || g.keepsAt.frame == nil || isKeptElsewhere || h.since < f.began || commonDepth(h.site, g.site) != f.depth {
 			continue
 		}
 		if results, args := r.reachable(f, e); !r.canRelease(results, h.acquisition) && (!h.distributed || !r.canRelease(args, h.acquisition)) {

@@ -12,7 +12,7 @@ func (r *run) leave(f *frame, entry *resources) {
 	if g := f.within.goroutine; g != nil {
 		r.releaseInheritedByName(f, g)
 	}
-	if len(entry.holds) == 0 && !slices.ContainsFunc(f.exits, func(e exit) bool { return len(e.holds)+len(e.attempts)+len(e.txs) > 0 }) {
+	if len(entry.holds) == 0 && !slices.ContainsFunc(f.exits, func(e exit) bool { return e.isBusy() }) {
 		return
 	}
 	r.assumeFailures(f)
@@ -95,10 +95,6 @@ func (r *run) followCallersLock(f *frame, before hold, borrowed []lockRef) {
 		}
 		e.borrowed = slices.Clone(borrowed)
 	}
-}
-
-func soundsLikeRelease(fn *flow.Func) bool {
-	return containsFold(flow.Last(fn.Name), "unlock", "release")
 }
 
 // reachable returns what the caller can get at after an exit, through the results and through what it passed.

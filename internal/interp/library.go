@@ -2,7 +2,6 @@ package interp
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/lockvet/lockvet/internal/flow"
 	"github.com/lockvet/lockvet/internal/model"
@@ -340,9 +339,4 @@ func (r *run) errorIs(s *state, c call, err, target *value.Value) *value.Value {
 	is := r.Make(value.Term{Form: value.Result, Name: flow.Last(c.name), A: r.List(err, target)})
 	is.Kind = flow.Error
 	return is
-}
-
-func containsFold(text string, words ...string) bool {
-	text = strings.ToLower(text)
-	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
 }

@@ -158,7 +158,8 @@ func (r *run) isStale(s *state, variable *value.Value, stored *value.Env) bool {
 }
 
 func isPlain(v *value.Value) bool {
-	return v.Form < value.Text || v.Form == value.Text && v.Name == "" || v.Form == value.Failure || v.Kind == flow.Error || v.Form == value.List && v.N == 0
+	isEmpty := v.Form == value.Text && v.Name == "" || v.Form == value.List && v.N == 0
+	return v.Form < value.Text || isEmpty || v.Form == value.Failure || v.Kind == flow.Error
 }
 
 func (r *run) isPrivate(s *state, v *value.Value) bool {

@@ -194,7 +194,7 @@ func (j *joiner) join(a, b, slot *value.Value) *value.Value {
 	}
 	for _, v := range []*value.Value{a, b} {
 		isHandle := v.Is(value.Closure, value.Lock, value.Unlock, value.Tx, value.Derived, value.Context, value.Some)
-		isWrapper := len(j.a.txs)+len(j.a.holds) > 0 && !slices.ContainsFunc(j.a.holds, func(h hold) bool { return !h.isKeyed() }) &&
+		isWrapper := j.a.hasResources() && !slices.ContainsFunc(j.a.holds, func(h hold) bool { return !h.isKeyed() }) &&
 			j.significant(v) && v.Unbox().Form == value.Alloc && (a.Unbox().In == b.Unbox().In || a == j.Nil || b == j.Nil)
 		if isHandle || isWrapper {
 			return v // losing a path does less harm than losing a handle

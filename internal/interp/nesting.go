@@ -26,7 +26,8 @@ func (r *run) noteNestings(s *state, taken *acquisition) {
 		if !h.inForce() || h.addsNothing() || h.restored && h.depth > 0 {
 			continue
 		}
-		if depth := commonDepth(h.site, taken.site); depth < taken.depth && taken.inside == nil && r.isRemote(s, taken, max(h.since, trailTo(taken.site)[depth+1].began)) {
+		depth := commonDepth(h.site, taken.site)
+		if depth < taken.depth && taken.inside == nil && r.isRemote(s, taken, max(h.since, trailTo(taken.site)[depth+1].began)) {
 			continue
 		}
 		var gates []order.Gate

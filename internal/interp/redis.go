@@ -150,7 +150,7 @@ func (r *run) noteDelete(key *value.Value) {
 		r.outcome.DeletesLike |= templateBit(template)
 	}
 	if key.Form != value.Text && key.Form != value.Part && (key.Template() == "" || slices.ContainsFunc(key.Pieces(), func(piece *value.Value) bool {
-		return piece.Form == value.Param && len(r.root.fn.LastUse) < informingSteps
+		return piece.Form == value.Param && isSmall(r.root.fn)
 	})) {
 		r.outcome.DeletesBy |= key.Params
 	}

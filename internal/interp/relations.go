@@ -99,7 +99,8 @@ func (r *run) loopOrder(lock *value.Value, distributed bool) orderVerdict {
 	switch {
 	case step == nil || step.Form == value.Sorted:
 		return orderFixed
-	case step.Form == value.MapKey || step.A.Root().Form == value.MapKey || step.A.Form == value.Some && r.loopOrder(step.A.A, distributed) == orderByInput:
+	case step.Form == value.MapKey || step.A.Root().Form == value.MapKey,
+		step.A.Form == value.Some && r.loopOrder(step.A.A, distributed) == orderByInput:
 		return orderByInput
 	case !r.isInput(step.A):
 		return orderUnknown
@@ -128,11 +129,11 @@ func (r *run) pairOrder(first, second *value.Value, distributed bool) orderVerdi
 		if v.Form == value.Field {
 			role = flow.Last(v.Name)
 		}
-		if containsFold(role, "parent", "child", "prev", "next", "root", "old", "new") || !distributed && r.isReceiver(v) && param.Linked {
+		if soundsLikeFixedRole(role) || !distributed && r.isReceiver(v) && param.Linked {
 			return orderFixed
 		}
 		// The fields of a receiver have fixed roles, unless they are the two ends of something.
-		if !distributed && v.IsPath() && r.isReceiver(v.Root()) && !containsFold(role, "from", "to", "src", "dst", "source", "dest", "target") {
+		if !distributed && v.IsPath() && r.isReceiver(v.Root()) && !soundsLikeEnd(role) {
 			return orderFixed
 		}
 	}

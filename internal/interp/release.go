@@ -87,8 +87,9 @@ func (r *run) likeliest(s *state, c call, holds []hold, lock lockRef) int {
 // isPairedWith reports whether a release is made by a method of the type whose method took the lock.
 func (a *acquisition) isPairedWith(c call) bool {
 	// Where the key is known and was not taken from a list, its release names it too.
-	return (a.keys[0].ID == "" || a.loop != nil && soundsLikeAcquire(a.loop.frame.fn)) && a.fn != c.fn && a.fn.Has(flow.Method) && c.fn.Has(flow.Method) && flow.Owner(a.fn.Name) == flow.Owner(c.fn.Name) &&
-		soundsLikeAcquire(a.fn) && soundsLikeRelease(c.fn)
+	isVague := a.keys[0].ID == "" || a.loop != nil && soundsLikeAcquire(a.loop.frame.fn)
+	areSiblings := a.fn != c.fn && a.fn.Has(flow.Method) && c.fn.Has(flow.Method) && flow.Owner(a.fn.Name) == flow.Owner(c.fn.Name)
+	return isVague && areSiblings && soundsLikeAcquire(a.fn) && soundsLikeRelease(c.fn)
 }
 
 // free ends a hold.
@@ -138,7 +139,8 @@ func (r *run) noteCancellable(c call, a *acquisition) {
 	for ctx.Is(value.Context) && ctx.Name != detached && (ctx.Name != cancellable || ctx != a.context) {
 		ctx = ctx.A
 	}
-	if !ctx.Is(value.Param) && (ctx == nil || ctx.Name != cancellable) || !r.owns(c.fn) || !r.first(seenKey{what: "cancellable", a: a, at: r.along(c.site)}) {
+	mayEnd := ctx.Is(value.Param) || ctx != nil && ctx.Name == cancellable
+	if !mayEnd || !r.owns(c.fn) || !r.first(seenKey{what: "cancellable", a: a, at: r.along(c.site)}) {
 		return
 	}
 	r.atEnd(func() {

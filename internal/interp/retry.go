@@ -114,7 +114,7 @@ func (r *run) logRetry(a *acquisition, t *retry) {
 	}
 	tries, depth := trailTo(a.site), min(t.frame.depth, a.depth)
 	// A loop that is handed the attempt as a function serves other callers too.
-	for depth > 0 && tries[depth].in.Op == flow.OpCallValue && containsValue(tries[depth].args[:len(tries[depth].args)-tries[depth].fn.Free], value.Closure) {
+	for depth > 0 && tries[depth].in.Op == flow.OpCallValue && containsValue(tries[depth].declared(), value.Closure) {
 		depth--
 	}
 	seen.Place = tries.place(r.owned(tries, depth))

@@ -89,6 +89,9 @@ type frame struct {
 	exits []exit
 }
 
+// declared returns the arguments without the captured variables.
+func (f *frame) declared() []*value.Value { return f.args[:len(f.args)-f.fn.Free] }
+
 // Surroundings are inherited by callees.
 type surroundings struct {
 	goroutine   *goroutine
@@ -230,11 +233,6 @@ func (r *run) summarise(s *state) {
 			r.outcome.Informs = true
 		}
 	}
-}
-
-func isUnlockMethod(fn *flow.Func) bool {
-	name := flow.Last(fn.Name)
-	return fn.Has(flow.Method) && (name == "Unlock" || name == "RUnlock")
 }
 
 // depend notes that knowing more of v would tell more.

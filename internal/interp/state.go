@@ -82,6 +82,11 @@ func (a *resources) equal(b *resources) bool {
 		slices.Equal(a.borrowed, b.borrowed) && slices.Equal(a.running, b.running)
 }
 
+func (a *resources) hasResources() bool { return len(a.holds)+len(a.txs) > 0 }
+
+// isBusy reports whether the path has a lock or a transaction, or has failed to get a lock.
+func (a *resources) isBusy() bool { return a.hasResources() || len(a.attempts) > 0 }
+
 func (s *state) set(reg flow.Reg, v *value.Value) { s.regs = append(s.regs, register{reg, v}) }
 
 func (s *state) get(reg flow.Reg) *value.Value {

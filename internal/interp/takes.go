@@ -175,7 +175,8 @@ func (r *run) summariseTakes() (takes []Take, fingerprint uint32) {
 	}
 	rank := func(b bool) int64 { return r.Bool(b).N }
 	slices.SortFunc(takes, func(a, b Take) int {
-		return cmp.Or(len(a.Via)-len(b.Via), cmp.Compare(a.ID, b.ID), a.Param-b.Param, cmp.Compare(rank(a.Shared), rank(b.Shared)), cmp.Compare(rank(a.Try), rank(b.Try)))
+		return cmp.Or(len(a.Via)-len(b.Via), cmp.Compare(a.ID, b.ID), a.Param-b.Param,
+			cmp.Compare(rank(a.Shared), rank(b.Shared)), cmp.Compare(rank(a.Try), rank(b.Try)))
 	})
 	takes = takes[:min(len(takes), mostTakes)]
 	for _, t := range takes {

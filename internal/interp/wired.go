@@ -32,7 +32,8 @@ func location(v *value.Value) *value.Value {
 	if v.Form != value.Load && v.Form != value.MapKey {
 		return nil
 	}
-	for v.Is(value.Load, value.Index, value.MapKey, value.Sorted) || v.Form == value.Field && v.Name == model.CondLock && v.A.Is(value.Field, value.Global) {
+	for v.Is(value.Load, value.Index, value.MapKey, value.Sorted) ||
+		v.Form == value.Field && v.Name == model.CondLock && v.A.Is(value.Field, value.Global) {
 		v = v.A
 	}
 	if v.Is(value.Field, value.Global) {
@@ -68,9 +69,11 @@ func storedQuery(v *value.Value) wiring.Query {
 // More wiring can only make that unknown, so the root's summary does not depend on it.
 func (r *run) madeAt(addr *value.Value) string {
 	owner := addr.Variable()
-	if entries := location(owner); entries != nil && owner.A.Form == value.Index && entries.Form == value.Field && entries.A.Is(value.Field, value.Global) &&
-		addr.Form == value.Field && r.Program.PackageOf(entries.Name) == r.Program.PackageOf(addr.Name) && r.Program.PackageOf(entries.Name) != r.Program.PackageOf(classOf(entries)) {
-		return classOf(entries) + ";" // a container type's own entry belongs to one container
+	// The entry of a container type from another package belongs to one container.
+	if entries := location(owner); entries.Is(value.Field) && entries.A.Is(value.Field, value.Global) && owner.A.Form == value.Index {
+		if pkg := r.Program.PackageOf(entries.Name); pkg == r.Program.PackageOf(addr.Name) && pkg != r.Program.PackageOf(classOf(entries)) {
+			return classOf(entries) + ";"
+		}
 	}
 	if owner.Form != value.Load || owner.A.Form == value.Index || location(owner) == nil {
 		return ""

@@ -70,15 +70,13 @@ func (r *run) use(s *state, c call, store *value.Value) {
 
 // renews reports whether a goroutine's call is to, or inside, a lock type's method for extending a lease.
 func renews(c call) bool {
-	isRenewal := func(name string) bool {
-		return containsFold(flow.Last(name), "extend", "renew", "refresh", "keepalive") && containsFold(flow.Short(name), "lock", "lease", "mutex")
-	}
-	return isRenewal(c.name) || slices.ContainsFunc(trailTo(c.site)[c.within.goroutine.depth+1:], func(at site) bool { return isRenewal(at.fn.Name) })
+	return soundsLikeRenewal(c.name) ||
+		slices.ContainsFunc(trailTo(c.site)[c.within.goroutine.depth+1:], func(at site) bool { return soundsLikeRenewal(at.fn.Name) })
 }
 
 // noteEntity logs a constant key around a call that is told which entity to work on.
 func (r *run) noteEntity(c call, a *acquisition) {
-	if len(a.keys) > 1 || a.keys[0].value.Form != value.Text || containsFold(a.keys[0].ID, "leader", "elect", "cron", "job", "schedul", "singleton") || r.root.fn.Has(flow.Test) {
+	if len(a.keys) > 1 || a.keys[0].value.Form != value.Text || soundsLikeSingleton(a.keys[0].ID) || r.root.fn.Has(flow.Test) {
 		return
 	}
 	entity := r.Search(r.List(c.explicit()...), func(v *value.Value) bool {

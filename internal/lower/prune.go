@@ -80,7 +80,8 @@ func (p *pruner) isEvent(in *flow.Instr, loaded map[string]bool) bool {
 		local := p.noteWriter(in.Args[0], in)
 		viaPointer := !local && in.Name == "" && tracked(in.Kind)
 		isTable := p.Has(flow.Initializer) && in.Name != "" && in.Args[1] > 0 && p.defs[in.Args[1]] != nil && p.holdsTexts(in.Args[1])
-		return p.ownEffects(in) != 0 || isTable || viaPointer || !local && (in.Kind == flow.Bool || in.Kind == flow.Error || in.Name != "" && loaded[in.Name])
+		mayBeTested := !local && (in.Kind == flow.Bool || in.Kind == flow.Error || in.Name != "" && loaded[in.Name])
+		return p.ownEffects(in) != 0 || isTable || viaPointer || mayBeTested
 	case in.Op == flow.OpClosure:
 		return p.effectsOf(in.Name) != 0
 	case !in.IsCall():
@@ -255,7 +256,8 @@ func (p *pruner) locksOrBegins() bool {
 			continue
 		}
 		row := p.callRow(in)
-		if row != nil && flow.EffectOf(row.Does)&(flow.Locks|flow.Transacts|flow.Waits) != 0 || row == nil && strings.HasSuffix(strings.ToLower(in.Name), "lock") {
+		if row != nil && flow.EffectOf(row.Does)&(flow.Locks|flow.Transacts|flow.Waits) != 0 ||
+			row == nil && strings.HasSuffix(strings.ToLower(in.Name), "lock") {
 			return true
 		}
 	}

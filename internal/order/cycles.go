@@ -129,7 +129,7 @@ func (s *search) extend(edge *Edge, left int) bool {
 // blocks reports whether the goroutine at waiter can be held up by the one at holder.
 // Two readers can, if a writer may queue between them; in a longer ring that asks too much of chance.
 func (s *search) blocks(waiter, holder step) bool {
-	if waiter.ToObject != "" && holder.FromObject != "" && !strings.HasPrefix(waiter.ToObject, holder.FromObject) && !strings.HasPrefix(holder.FromObject, waiter.ToObject) {
+	if !strings.HasPrefix(waiter.ToObject, holder.FromObject) && !strings.HasPrefix(holder.FromObject, waiter.ToObject) {
 		return false
 	}
 	return !waiter.ToShared || !holder.FromShared || s.IsWritten(waiter.To.ID) && waiter.From.ID == holder.To.ID
@@ -147,7 +147,8 @@ func (a step) excludes(b step) bool {
 	})
 }
 
-// blame turns the ring so that it starts with the edge that the rest of the graph supports least, or else the latest, and takes that edge out of the search.
+// blame turns the ring so that it starts with the edge that the rest of the graph supports least,
+// or else the latest, and takes that edge out of the search.
 func (s *search) blame() Cycle {
 	distance := func(st step) int {
 		if filepath.Dir(st.At.File) == s.near {

@@ -55,7 +55,10 @@ func (r *Resolver) graph(fn *flow.Func) *graph {
 	if g != nil {
 		return g
 	}
-	g = &graph{defs: make([]*flow.Instr, len(fn.LastUse)), sources: map[flow.Reg][]flow.Reg{}, stores: map[flow.Reg][]flow.Reg{}, fields: map[flow.Reg][]fieldStore{}}
+	g = &graph{
+		defs: make([]*flow.Instr, len(fn.LastUse)), sources: map[flow.Reg][]flow.Reg{},
+		stores: map[flow.Reg][]flow.Reg{}, fields: map[flow.Reg][]fieldStore{},
+	}
 	for in := range fn.All {
 		g.defs[in.Dst] = in
 		switch in.Op {
@@ -148,7 +151,8 @@ func (t *tracer) trace(o origin) {
 		return
 	}
 	g := t.graph(o.fn)
-	if i := slices.IndexFunc(g.fields[o.reg], func(f fieldStore) bool { return t.child != "" && f.field.Type == t.child && g.adopts(f, o.use) }); i >= 0 {
+	adopts := func(f fieldStore) bool { return t.child != "" && f.field.Type == t.child && g.adopts(f, o.use) }
+	if i := slices.IndexFunc(g.fields[o.reg], adopts); i >= 0 {
 		o.parent = flow.Owner(g.fields[o.reg][i].field.Name)
 		t.found = append(t.found, o)
 		return

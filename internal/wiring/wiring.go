@@ -156,7 +156,8 @@ func (r *Resolver) literals(sites []flow.Site) (list []flow.Const, table map[flo
 	}
 	fn, g := sites[0].Fn, r.graph(sites[0].Fn)
 	literal := g.def(sites[0].In.Args[1])
-	if len(sites) == 1 && literal != nil && literal.Op == flow.OpList && !slices.ContainsFunc(literal.Args, func(arg flow.Reg) bool { return arg >= 0 }) {
+	if len(sites) == 1 && literal != nil && literal.Op == flow.OpList &&
+		!slices.ContainsFunc(literal.Args, func(arg flow.Reg) bool { return arg >= 0 }) {
 		for _, arg := range literal.Args {
 			list = append(list, fn.Const(arg))
 		}
