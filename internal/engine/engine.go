@@ -100,7 +100,7 @@ func run(pass *analysis.Pass, source config.Source) (*Result, error) {
 	known := importFacts(pass)
 	program, models := &flow.Program{}, model.NewTable(cfg.Models)
 	for _, imported := range known.records {
-		program.Add(imported.flowPackage())
+		program.Add(imported.flowPackage(known.forTests[imported]))
 		result.Ignores = append(result.Ignores, imported.head().Ignores...)
 	}
 	own := pkg.Own || cfg.Includes(pkg.Path, pkg.Std)
@@ -112,7 +112,7 @@ func run(pass *analysis.Pass, source config.Source) (*Result, error) {
 		return result, nil
 	}
 	self := newRecord(pkg.Path, &head{Prefix: unit.Prefix, Own: own, Digest: unit.Digest()}, &body{Unit: unit})
-	program.Add(self.flowPackage())
+	program.Add(self.flowPackage(false))
 	in := interp.Input{Program: program, Unit: unit, Models: models, MaxKeys: cfg.MaxKeys}
 	in.Stored = func(fn *flow.Func) []*interp.Summary { return known.summaries(program.PackageOf(fn.Name), fn) }
 	if own {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/gob"
 	"fmt"
+	"go/types"
 	"slices"
 	"sync"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/lockvet/lockvet/internal/interp"
 	"github.com/lockvet/lockvet/internal/model"
 	"github.com/lockvet/lockvet/internal/order"
+	"github.com/lockvet/lockvet/internal/source"
 )
 
 // A fact holds a record for a package and for each read package that it imports,
@@ -113,8 +115,11 @@ func (f *fact) GobDecode(data []byte) error {
 	return nil
 }
 
-func (r *record) flowPackage() *flow.Package {
-	return &flow.Package{Prefix: r.head().Prefix, Own: r.head().Own, Digest: r.head().Digest, Unit: func() *flow.Unit { return r.body().Unit }}
+func (r *record) flowPackage(forTests bool) *flow.Package {
+	return &flow.Package{
+		Prefix: r.head().Prefix, Own: r.head().Own, ForTests: forTests, Digest: r.head().Digest,
+		Unit: func() *flow.Unit { return r.body().Unit },
+	}
 }
 
 func (r *record) setSummaries(out interp.Output, program *flow.Program) {
@@ -146,24 +151,43 @@ type imports struct {
 	records []*record
 	// sources lists, by prefix, the records that have summaries of a package: its own, then those that revise it.
 	sources map[string][]*record
-	direct  []*fact
+	// forTests marks the records that only test files bring in. They give other code no implementations and no edges.
+	forTests map[*record]bool
+	direct   []*fact
 }
 
 func byPath(a, b *record) int { return cmp.Compare(a.path, b.path) }
 
-func importFacts(pass *analysis.Pass) *imports {
-	known := &imports{sources: map[string][]*record{}}
-	seen := map[string]bool{pass.Pkg.Path(): true}
-	for _, imported := range pass.Pkg.Imports() {
-		f := new(fact)
-		if !pass.ImportPackageFact(imported, f) {
-			continue
+// importsOf returns what the test files of a package import, or what the others do.
+func importsOf(pass *analysis.Pass, inTests bool) (packages []*types.Package) {
+	for _, file := range pass.Files {
+		for _, spec := range file.Imports {
+			name := pass.TypesInfo.PkgNameOf(spec)
+			if name != nil && source.At(pass.Fset, file.Package).InTest() == inTests && !slices.Contains(packages, name.Imported()) {
+				packages = append(packages, name.Imported())
+			}
 		}
-		known.direct = append(known.direct, f)
-		for _, r := range f.records {
-			if !seen[r.path] {
-				seen[r.path], known.sources[r.head().Prefix] = true, []*record{r}
-				known.records = append(known.records, r)
+	}
+	return packages
+}
+
+func importFacts(pass *analysis.Pass) *imports {
+	known := &imports{sources: map[string][]*record{}, forTests: map[*record]bool{}}
+	seen := map[string]bool{pass.Pkg.Path(): true}
+	for _, inTests := range []bool{false, true} {
+		for _, imported := range importsOf(pass, inTests) {
+			f := new(fact)
+			if !pass.ImportPackageFact(imported, f) {
+				continue
+			}
+			if !inTests {
+				known.direct = append(known.direct, f)
+			}
+			for _, r := range f.records {
+				if !seen[r.path] {
+					seen[r.path], known.sources[r.head().Prefix], known.forTests[r] = true, []*record{r}, inTests
+					known.records = append(known.records, r)
+				}
 			}
 		}
 	}
@@ -192,7 +216,7 @@ func (k *imports) has(path string) bool {
 
 // with returns the fact of the package whose record is self.
 func (k *imports) with(self *record) *fact {
-	f := &fact{records: append(slices.Clip(k.records), self)}
+	f := &fact{records: append(slices.DeleteFunc(slices.Clone(k.records), func(r *record) bool { return k.forTests[r] }), self)}
 	slices.SortFunc(f.records, byPath)
 	if hasGraph(self) {
 		return f
@@ -232,7 +256,7 @@ func (k *imports) wiredBy(unit *flow.Unit, program *flow.Program, isMain bool) [
 	}
 	var units []*flow.Unit
 	for _, r := range k.records {
-		if r.head().Own && (isMain || wired[program.PackageOf(r.head().Prefix+".init")]) {
+		if r.head().Own && !k.forTests[r] && (isMain || wired[program.PackageOf(r.head().Prefix+".init")]) {
 			units = append(units, r.body().Unit)
 		}
 	}

@@ -9,9 +9,11 @@ import (
 type Package struct {
 	Prefix string
 	// Own says that the user can change the package, so findings may lie in it.
-	Own    bool
-	Digest Digest
-	Unit   func() *Unit
+	Own bool
+	// ForTests says that only test files import it, so that it wires nothing.
+	ForTests bool
+	Digest   Digest
+	Unit     func() *Unit
 }
 
 // A Program is a package together with those that it imports, directly or not.
@@ -51,7 +53,7 @@ func gather[T any](p *Program, name string, ask func(*Unit, string) []T) []T {
 	var all []T
 	hash := Hash(name)
 	for _, pkg := range p.packages {
-		if pkg.Digest.Has(hash) {
+		if !pkg.ForTests && pkg.Digest.Has(hash) {
 			all = append(all, ask(pkg.Unit(), name)...)
 		}
 	}

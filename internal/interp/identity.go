@@ -39,7 +39,9 @@ func (r *run) local(s *state, v *value.Value) lockRef {
 		case v.Form == value.ReadView:
 			v, lock.shared = v.A, true
 		case v.Form == value.Load && v.A.Name == model.CondLock && r.only(s, v.A.A).Form == value.Cond:
-			v = r.only(s, v.A.A).A
+			if known := r.only(s, v.A.A).A; known.Unbox().Is(value.Field, value.Global, value.ReadView) {
+				v = known
+			}
 		case v.Form == value.Load && r.only(s, v).Unbox().Is(value.Field, value.Global, value.ReadView, value.Lock):
 			v = r.only(s, v)
 		}

@@ -212,7 +212,7 @@ func (p *interpreter) summary(fn *flow.Func) *Summary {
 // stillValid returns a stored summary whose assumptions hold under this package's wiring, or nil.
 func (p *interpreter) stillValid(fn *flow.Func) *Summary {
 	for _, stored := range slices.Backward(p.Stored(fn)) {
-		if p.stillHolds(fn, stored) {
+		if p.Program.PackageOf(fn.Name).ForTests || p.stillHolds(fn, stored) {
 			return stored
 		}
 	}

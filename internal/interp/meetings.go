@@ -226,11 +226,18 @@ func (r *run) await(s *state, at site, m meeting) {
 func (r *run) awaitCond(s *state, at site, cond *value.Value) {
 	r.waited(s, at, cond)
 	own := r.holding(s, r.local(s, r.loadField(s, cond, model.CondLock, flow.Interface)))
-	if own < 0 {
+	isKnown := own >= 0
+	if !isKnown {
 		own = len(s.holds) - 1
 	}
-	if own >= 0 {
-		r.noteLockedWait(s, at, meeting{cond, waitGroup}, own)
+	if own < 0 {
+		return
+	}
+	r.noteLockedWait(s, at, meeting{cond, waitGroup}, own)
+	if own < len(s.holds)-1 && isKnown { // it takes its lock back under those that were taken since
+		rest := s.fork()
+		rest.holds = slices.Delete(rest.holds, own, own+1)
+		r.noteNestings(rest, r.acquisitionAt(s, at, s.holds[own].lockRef))
 	}
 }
 

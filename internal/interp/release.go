@@ -69,7 +69,12 @@ func (r *run) tookOnPath(s *state, lock lockRef) bool {
 // To take it for no release at all would make leaks of aliases.
 func (r *run) likeliest(s *state, c call, holds []hold, lock lockRef) int {
 	id := r.name(s, lock).ID
-	sameKind := func(h *hold) bool { return h.distributed == lock.distributed && !h.once }
+	sameKind := func(h *hold) bool {
+		// A release in vain that follows a nearer taking by the same code belongs to that.
+		return h.distributed == lock.distributed && !h.once && !slices.ContainsFunc(s.took, func(t taking) bool {
+			return t.in == h.in && t.time > h.since && commonDepth(t.site, c.site) > commonDepth(h.site, c.site)
+		})
+	}
 	if i := lastIndex(holds, func(h *hold) bool {
 		return sameKind(h) && id != "" && (h.keys[0].ID == id || lock.elsewhere && strings.HasSuffix(h.keys[0].ID, id))
 	}); i >= 0 {

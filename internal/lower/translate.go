@@ -66,7 +66,9 @@ func (l *lowerer) translate(fn *ssa.Function, name string) {
 			if in.Pos().IsValid() {
 				t.pos = in.Pos()
 			}
-			t.instr(in)
+			if !t.initialisesTest(in) {
+				t.instr(in)
+			}
 		}
 	}
 	for _, b := range fn.Blocks {
@@ -77,6 +79,15 @@ func (l *lowerer) translate(fn *ssa.Function, name string) {
 	for _, closure := range fn.AnonFuncs {
 		l.translate(closure, l.ssaName(closure))
 	}
+}
+
+// initialisesTest reports whether an instruction sets up a variable of a test file, which must wire nothing.
+func (t *translator) initialisesTest(in ssa.Instruction) bool {
+	switch in.(type) {
+	case *ssa.Store, *ssa.MapUpdate, *ssa.Call, *ssa.MakeInterface:
+		return t.Has(flow.Initializer) && t.pos.IsValid() && source.Pos{File: t.Fset.File(t.pos).Name()}.InTest()
+	}
+	return false
 }
 
 func (l *lowerer) resultKinds(sig *types.Signature) []flow.Kind {
