@@ -66,9 +66,12 @@ func (l *lane) runErrand(o *op) bool {
 	}
 	e.prepare(l.rdb, timeout)
 	flight{lane: l, errand: e}.fly([]*op{o})
-	// Any op that came meanwhile found room for a worker of its own.
 	l.mu.Lock()
-	l.working--
-	l.mu.Unlock()
+	defer l.mu.Unlock()
+	if l.working == 1 && len(l.pending[0])+len(l.pending[1])+len(l.pending[2]) > 0 {
+		go l.work() // in the errand's place, for ops that found no room for a worker
+	} else {
+		l.working--
+	}
 	return true
 }
