@@ -15,6 +15,10 @@ func usePool(p *program) []mutant {
 			if t.root(call) != t.handle || !writeMethod.MatchString(name) && !readMethod.MatchString(name) {
 				continue
 			}
+			// With no argument it only starts a builder, which the transaction may yet be the one to run.
+			if len(call.Args) == 0 {
+				continue
+			}
 			handle := direct[*ast.Ident](call)[0]
 			if pool := t.pool(handle); pool != "" {
 				found = append(found, mutant{in: t.function, at: call.Pos(), what: name + " on " + pool, edits: []edit{replace(handle, pool)}})
