@@ -113,8 +113,9 @@ func (r *run) mayTell(s *state, c call, fn *flow.Func) bool {
 
 // mayEnd reports whether a callee may end something of its caller's that its own analysis could not see.
 func (r *run) mayEnd(s *state, c call, fn *flow.Func, summary *Summary) bool {
+	mayRelease := func(h hold) bool { return r.mayDelete(c, fn, summary, h.acquisition) }
 	return summary.Did&flow.Transacts != 0 && len(s.txs) > 0 && containsValue(c.args, value.Tx, value.Derived, value.Session) ||
-		slices.ContainsFunc(s.holds, func(h hold) bool { return r.mayDelete(c, fn, summary, h.acquisition) }) ||
+		slices.ContainsFunc(s.holds, mayRelease) || c.within.goroutine != nil && slices.ContainsFunc(c.within.goroutine.inherited, mayRelease) ||
 		slices.ContainsFunc(s.attempts, func(a attempt) bool { return a.goesUnheeded() && r.mayDelete(c, fn, summary, a.acquisition) })
 }
 

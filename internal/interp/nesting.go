@@ -144,8 +144,8 @@ func (r *run) logNesting(n nesting, held *acquisition, first heldKey, taken *acq
 		for _, at := range t[depth:] {
 			n.Through = append(n.Through, at.pos())
 		}
-		// A Once holds others up on its first use only, which a long way round says little about.
-		if n.Relation == observe.Different && (held.once || taken.once) && len(n.Via) > nearTake {
+		// A lock that is taken on first use only holds others up once, which a long way round says little about.
+		if n.Relation == observe.Different && (held.isLazy() || taken.isLazy()) && len(n.Via) > nearTake {
 			return
 		}
 		if !r.root.fn.Has(flow.Test) || n.At.InTest() && n.Relation != observe.InputOrdered && (!taken.distributed || n.Relation != observe.Same) {
@@ -219,4 +219,32 @@ func (p *interpreter) reachedUnlocked() map[*flow.Func]bool {
 		}
 	}
 	return reached
+}
+
+// isLazy reports whether a lock guards an initialisation: a Once, or a mutex between two tests of one method's answer.
+func (a *acquisition) isLazy() bool {
+	if a.inside != nil {
+		return a.inside.Lazy
+	}
+	if a.once || a.distributed {
+		return a.once
+	}
+	// tested names the call whose answer decides, at the end of a block, whether to return at once.
+	tested := func(b *flow.Block) string {
+		n := len(b.Instrs)
+		returns := func(e flow.Edge) bool {
+			return !slices.ContainsFunc(a.fn.Blocks[e.To].Instrs, func(in flow.Instr) bool { return in.Op >= flow.OpCall && in.Op < flow.OpRunDefers }) &&
+				len(a.fn.Blocks[e.To].Succs) == 0
+		}
+		if n < 2 || len(b.Succs) != 2 || b.Instrs[n-2].Op != flow.OpCall || b.Instrs[n-1].Args[0] != b.Instrs[n-2].Dst || !returns(b.Succs[0]) {
+			return ""
+		}
+		return b.Instrs[n-2].Name
+	}
+	first := &a.fn.Blocks[0]
+	if tested(first) == "" {
+		return false
+	}
+	next := &a.fn.Blocks[first.Succs[1].To]
+	return tested(next) == tested(first) && slices.ContainsFunc(next.Instrs, func(in flow.Instr) bool { return in.Line == a.in.Line })
 }

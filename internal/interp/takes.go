@@ -14,8 +14,8 @@ import (
 // A Take is a class of local locks that a function takes and releases. It is
 // all that a caller needs of a balanced callee, unless it holds a lock of that class.
 type Take struct {
-	ID                string
-	Shared, Try, Once bool
+	ID                      string
+	Shared, Try, Once, Lazy bool
 	// Under says that it is taken under another lock of the function's.
 	Under bool
 	// Param is one more than the index of the parameter that the lock lies in, or 0.
@@ -77,7 +77,7 @@ func (r *run) noteTake(s *state, a *acquisition) {
 		return
 	}
 	a.summarised = true
-	t := Take{ID: a.keys[0].ID, Shared: a.shared, Try: a.try, Once: a.once, Under: isUnder(s), Object: r.madeAt(a.id), At: a.pos()}
+	t := Take{ID: a.keys[0].ID, Shared: a.shared, Try: a.try, Once: a.once, Lazy: a.isLazy(), Under: isUnder(s), Object: r.madeAt(a.id), At: a.pos()}
 	t.Param, t.Suffix = inParam(a.id)
 	if a.distributed || t.ID == "" && a.id.Params != 0 && t.Param == 0 {
 		r.outcome.Did |= flow.Locks
