@@ -174,6 +174,8 @@ func (c workerConfig) connect() (*lockrt.Client, error) {
 }
 
 // obey carries out orders until the input ends.
+//
+//lockvet:ignore lock-leak a worker that was told to rest stays at rest
 func (w *worker) obey(rng *rand.Rand, running *sync.WaitGroup) {
 	resumed := make(chan struct{})
 	for input := bufio.NewScanner(os.Stdin); input.Scan(); w.send(report{}) {

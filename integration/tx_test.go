@@ -196,7 +196,7 @@ func TestDroppedHandleDoesNotKeepItsKeysForEver(t *testing.T) {
 	tx, err := pool.Begin()
 	must(t, err)
 	_, err = lockrt.SQL(pool.BeginTx, nil).AfterCommit(t.Context(), lease, tx)
-	must(t, errors.Join(err, tx.Commit(), lease.Release(t.Context())))
+	must(t, errors.Join(err, tx.Commit(), lease.Release(t.Context()))) //lockvet:ignore early-unlock the misuse is what is tested
 	testserver.Await(t, "the key to be free", func() bool {
 		goruntime.GC()
 		next, err := locks.TryLock(t.Context(), "stock:1")

@@ -174,7 +174,7 @@ func TestNestingAgainstTheOrderIsRefused(t *testing.T) {
 	}
 	// A key that is already held is not new, whatever its class.
 	inner := s.Held(client.Lock(outer.Context(), "coupon:1"))
-	s.Held(client.Lock(inner.Context(), "stock:5"))
+	s.Held(client.Lock(inner.Context(), "stock:5")) //lockvet:ignore class-order the order is what is tested
 }
 
 func TestReentryIsCounted(t *testing.T) {
@@ -212,7 +212,7 @@ func TestEndedLeaseOwnsNothing(t *testing.T) {
 	s.Want(err, lockrt.ErrReleased)
 	detached := context.WithoutCancel(ended.Context())
 	s.Taken(client.TryLock(detached, "coupon:1"))
-	s.Held(client.Lock(detached, "wallet:1"))
+	s.Held(client.Lock(detached, "wallet:1")) //lockvet:ignore class-order an ended lease imposes no order
 }
 
 func TestOwnershipStaysWithItsClient(t *testing.T) {

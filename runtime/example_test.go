@@ -58,6 +58,7 @@ func ExampleClient_Do() {
 		// The context carries ownership, so a callee can lock the same key.
 		return locks.Do(ctx, []string{"stock:42"}, func(ctx context.Context) error {
 			// A key of an earlier class is refused, since waiting for it could deadlock.
+			//lockvet:ignore class-order the example shows the refusal
 			return locks.Do(ctx, []string{"wallet:7"}, func(context.Context) error { return nil })
 		})
 	})

@@ -97,7 +97,7 @@ func TestLoadSheddingRefusesAKeyWhileItsWaitIsOverdue(t *testing.T) {
 		go func() { waiter <- s.hold(s.locks, 0, "stock:1") }()
 		time.Sleep(2 * time.Second)
 
-		s.wantErr(s.hold(s.locks, 0, "wallet:1", "stock:1"), lockrt.ErrShed)
+		s.wantErr(s.hold(s.locks, 0, "wallet:1", "stock:1"), lockrt.ErrShed) //lockvet:ignore class-order it is shed before it waits
 		s.wantErr(s.hold(s.locks, 0, "stock:2"), nil)
 		_, err = s.locks.TryLock(t.Context(), "stock:1")
 		s.wantErr(err, lockrt.ErrTaken)
