@@ -145,6 +145,8 @@ func (r *run) inline(s *state, c call, fn *flow.Func, captured []*value.Value, d
 	for i, arg := range f.args {
 		if arg == nil {
 			f.args[i] = r.part(r.Make(value.Term{Form: value.Unknown, N: f.scope}), i, fn.Params[i].Kind)
+		} else if r.cameWithoutError(s, arg) {
+			r.assume(s, r.Equal(arg, r.Nil), false)
 		}
 	}
 	if fn != r.root.fn && (fn.Has(flow.Test) || !r.root.fn.Has(flow.Test)) {
@@ -155,6 +157,21 @@ func (r *run) inline(s *state, c call, fn *flow.Func, captured []*value.Value, d
 		r.noteSkipped(fn)
 	}
 	return out
+}
+
+// cameWithoutError reports whether a library returned v beside a nil error, and the path has not tested v itself.
+// By convention v is then not nil, whatever a callee does for other callers that pass nil.
+func (r *run) cameWithoutError(s *state, v *value.Value) bool {
+	if v.Form != value.Part || v.N != 0 || v.A.Form != value.Result || r.Program.PackageOf(v.A.Name) != nil {
+		return false
+	}
+	err := r.Find(value.Term{Form: value.Part, N: 1, A: v.A})
+	if err == nil || err.Kind != flow.Error || !v.Kind.Carries() && v.Kind != flow.Ref {
+		return false
+	}
+	succeeded, known := r.isNil(s, err)
+	_, tested := r.isNil(s, v)
+	return known && succeeded && !tested
 }
 
 type memoKey struct {
