@@ -219,7 +219,11 @@ func (r *run) shape(s *state, c call, known func(flow.Kind) *value.Value) {
 			continue
 		}
 		if kind == flow.Context && c.context() != nil {
-			results[i] = r.Make(value.Term{Form: value.Context, N: r.here(c.site), A: c.context()})
+			derived := value.Term{Form: value.Context, N: r.here(c.site), A: c.context()}
+			if r.Program.PackageOf(c.name) != nil { // the user's own helper may well detach it
+				derived.Name = unseen
+			}
+			results[i] = r.Make(derived)
 			continue
 		}
 		if whole == nil {

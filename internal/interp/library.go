@@ -298,6 +298,7 @@ func (r *run) allowsOneTry(option *value.Value) bool {
 // The kinds of context.
 const (
 	detached    = "detached" // nothing cancels it
+	unseen      = "unseen"   // made by a function that was not followed
 	cancellable = "cancellable"
 )
 

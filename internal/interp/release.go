@@ -141,7 +141,7 @@ func (r *run) closeSession(s *state, c call, session *value.Value) {
 
 func (r *run) noteCancellable(c call, a *acquisition) {
 	ctx := c.context()
-	for ctx.Is(value.Context) && ctx.Name != detached && (ctx.Name != cancellable || ctx != a.context) {
+	for ctx.Is(value.Context) && ctx.Name != detached && ctx.Name != unseen && (ctx.Name != cancellable || ctx != a.context) {
 		ctx = ctx.A
 	}
 	mayEnd := ctx.Is(value.Param) || ctx != nil && ctx.Name == cancellable
