@@ -69,6 +69,7 @@ func (r *run) callValue(s *state, c call, fn *value.Value) []*state {
 	}
 	r.depend(fn)
 	if targets := r.wiredFuncs(s, fn); len(targets) > 0 {
+		c.within.guesses += min(len(targets), 2)
 		return forEach(s, targets, func(s *state, target *value.Value) []*state { return r.callValue(s, c, target) })
 	}
 	return r.opaque(s, c, fn)
@@ -118,6 +119,7 @@ func (r *run) invoke(s *state, c call, iface string, foreign bool) []*state {
 	}
 	switch {
 	case len(targets) > 0 && (row == nil || r.stored(receiver).Only() != nil):
+		c.within.guesses += min(len(targets), 2)
 		return forEach(s, targets, func(s *state, box *value.Value) []*state {
 			if len(targets) > 1 {
 				r.note(s, noteType, receiver, box)

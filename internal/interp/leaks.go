@@ -50,18 +50,17 @@ const farthestClaim = 5
 // settleHolds judges the locks that were taken in a frame and are held at its exits.
 func (r *run) settleHolds(f *frame) {
 	// A wrapper that locks on some paths only, and does not say on which, counts its users or knows better.
-	var uneven []*value.Value
 	if len(f.fn.Results) == 0 && soundsLikeAcquire(f.fn) {
 		for _, e := range f.exits {
 			for _, h := range e.holds {
 				if h.releasedIn == 0 && slices.ContainsFunc(f.exits, func(other exit) bool { return r.holding(other.state, h.lockRef) < 0 }) {
-					uneven = append(uneven, h.id)
+					r.counted = addNew(r.counted, h.id)
 				}
 			}
 		}
 	}
 	counted := func(h hold) bool {
-		return !h.isKeyed() && h.loop == nil && !h.try && f.depth > 0 && slices.Contains(uneven, h.id)
+		return !h.isKeyed() && h.loop == nil && !h.try && f.depth > 0 && soundsLikeAcquire(f.fn) && slices.Contains(r.counted, h.id)
 	}
 	var verdicts []func()
 	for i := range f.exits {
@@ -118,7 +117,10 @@ func (r *run) noteDroppedHandOvers(f *frame, e *exit) {
 		if g == nil || g.keepsAt.frame == nil || isKeptElsewhere || h.since < f.began || commonDepth(h.site, g.site) != f.depth {
 			continue
 		}
-		if results, args := r.reachable(f, e); !r.canRelease(results, h.acquisition) && (!h.distributed || !r.canRelease(args, h.acquisition)) {
+		results, args := r.reachable(f, e)
+		isPassedOn := r.canRelease(results, h.acquisition) || h.distributed && r.canRelease(args, h.acquisition) ||
+			f.fn.Has(flow.Closure) && r.keepsReleaseFunc(f, args, h.acquisition)
+		if !isPassedOn {
 			at := g.keepsAt
 			if !encloses(f.fn, at.fn) {
 				at = trailTo(g.site)[f.depth]

@@ -30,6 +30,9 @@ func (r *run) noteNestings(s *state, taken *acquisition) {
 		if depth < taken.depth && taken.inside == nil && r.isRemote(s, taken, max(h.since, trailTo(taken.site)[depth+1].began)) {
 			continue
 		}
+		if r.isFarFetched(h.acquisition, taken, depth) {
+			continue
+		}
 		var gates []order.Gate
 		var gatesHash int64
 		for j, other := range s.holds {
@@ -97,6 +100,30 @@ func (r *run) isRemote(s *state, a *acquisition, after int32) bool {
 		}
 	}
 	return !a.distributed && len(fields) > mostSettings
+}
+
+// Each guess at a callee is possible by itself, but of their combinations few occur. These say how
+// many may lie between two mutexes, and how many calls make a way so long that none may.
+const mostGuesses, longWay = 3, 6
+
+// isFarFetched reports whether the way to a mutex, from the frame at a depth that holds another, rests on too much guessing.
+func (r *run) isFarFetched(held, taken *acquisition, depth int) bool {
+	if held.isKeyed() || taken.isKeyed() {
+		return false
+	}
+	trail := trailTo(taken.site)[depth:]
+	for i, at := range trail[1:] {
+		// A guess at a function that is running already is a layer on top of another instance.
+		isLayer := func(outer site) bool { return outer.fn == at.fn && outer.within.guesses < at.within.guesses }
+		if trail[i].in.Op != flow.OpCall && slices.ContainsFunc(trail[:i+1], isLayer) {
+			return true
+		}
+	}
+	guesses, calls := taken.within.guesses-trail[0].within.guesses, len(trail)-1
+	if taken.inside != nil {
+		guesses, calls = guesses+taken.inside.Guesses, calls+len(taken.inside.Via)
+	}
+	return guesses > mostGuesses || guesses > 0 && calls >= longWay
 }
 
 // resumes reports whether a function takes back a lock after handing control to

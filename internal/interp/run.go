@@ -58,6 +58,8 @@ type run struct {
 	takes        map[takeKey]Take
 	// freedByOthers are the locks that a goroutine, or the root, releases without having taken them.
 	freedByOthers []*value.Value
+	// counted are the locks that a wrapper was seen to take on some paths only.
+	counted []*value.Value
 	// aliases holds the fields that are known to lead to an object which has another access path.
 	aliases map[value.Term]*value.Value
 	// lookedFor holds the values that were compared with the elements of a container.
@@ -96,6 +98,8 @@ func (f *frame) declared() []*value.Value { return f.args[:len(f.args)-f.fn.Free
 type surroundings struct {
 	goroutine   *goroutine
 	once, watch bool
+	// guesses counts the calls on the way whose target comes from the wiring, twice if it had several.
+	guesses int
 }
 
 // A site is an instruction in a frame.

@@ -204,6 +204,13 @@ func (r *run) assume(s *state, cond *value.Value, holds bool) {
 		return
 	}
 	r.bind(s, cond, r.Bool(holds))
+	if holds && cond.Form == value.Equal {
+		// A walk that finds itself back at its start leaves that lock to whoever took it first.
+		s.holds = slices.DeleteFunc(s.holds, func(h hold) bool {
+			node := h.id.Variable()
+			return !h.distributed && (node == cond.A && liesOn(cond.B, node) || node == cond.B && liesOn(cond.A, node))
+		})
+	}
 	if holds && cond.Form == value.Equal && cond.B.IsConst() && cond.B.Form != value.Nil {
 		r.note(s, noteConstant, cond.A, cond.B)
 	}

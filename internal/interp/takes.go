@@ -18,6 +18,8 @@ type Take struct {
 	Shared, Try, Once, Lazy bool
 	// Under says that it is taken under another lock of the function's.
 	Under bool
+	// Guesses is as in [surroundings].
+	Guesses int
 	// Param is one more than the index of the parameter that the lock lies in, or 0.
 	// Suffix then gives the fields from there, since the argument may be a field itself.
 	Param  int
@@ -79,6 +81,7 @@ func (r *run) noteTake(s *state, a *acquisition) {
 	a.summarised = true
 	t := Take{ID: a.keys[0].ID, Shared: a.shared, Try: a.try, Once: a.once, Lazy: a.isLazy(), Under: isUnder(s), Object: r.madeAt(a.id), At: a.pos()}
 	t.Param, t.Suffix = inParam(a.id)
+	t.Guesses = a.within.guesses
 	if a.distributed || t.ID == "" && a.id.Params != 0 && t.Param == 0 {
 		r.outcome.Did |= flow.Locks
 	} else if t.ID != "" || t.Param != 0 {
@@ -122,7 +125,8 @@ func (r *run) applyTakes(s *state, c call, fn *flow.Func, summary *Summary) {
 	fresh := c.within.goroutine == nil && r.first(seenKey{what: fn.Name, at: r.along(c.site)})
 	for _, t := range summary.Takes {
 		t, owner := rebase(t, c.args)
-		if owner != nil && r.isPrivate(s, owner) {
+		t.Guesses += c.within.guesses - c.frame.within.guesses
+		if owner != nil && r.isPrivate(s, owner) || t.Guesses > mostGuesses {
 			continue
 		}
 		if owner != nil && (fresh || len(s.holds) > 0) {
@@ -143,7 +147,7 @@ func (r *run) applyTakes(s *state, c call, fn *flow.Func, summary *Summary) {
 			if c.depth > 0 {
 				t.Via = shorten(append(trailTo(c.site).place(0).Via, t.Via...))
 			}
-			t.Under = t.Under || isUnder(s)
+			t.Under, t.Guesses = t.Under || isUnder(s), t.Guesses+c.frame.within.guesses
 			r.addTake(t)
 		}
 	}
