@@ -22,6 +22,8 @@ type call struct {
 	// indirect says that the callee came as a value.
 	indirect bool
 	within   surroundings
+	// layers counts the embedded interfaces that it has been passed on to.
+	layers int
 }
 
 func (r *run) call(s *state, at site, args []*value.Value) []*state {
@@ -172,13 +174,13 @@ func (r *run) dispatch(s *state, c call, box *value.Value) []*state {
 	if promotion.Iface == "" {
 		return r.callNamed(s, c, nil)
 	}
-	if pathLength(c.args[0]) > longestPath { // a wrapper that may wrap its own type
+	if c.layers++; c.layers > mostLayers || pathLength(c.args[0]) > longestPath { // a wrapper that may wrap its own type
 		return r.opaque(s, c, c.args[0])
 	}
 	return r.invoke(s, c, promotion.Iface, r.Program.PackageOf(promotion.Iface) == nil)
 }
 
-const longestPath = 8
+const longestPath, mostLayers = 8, 4
 
 func pathLength(v *value.Value) (loads int) {
 	for ; v.IsPath(); v = v.A {
