@@ -7,6 +7,7 @@ import (
 	"github.com/lockvet/lockvet/internal/flow"
 	"github.com/lockvet/lockvet/internal/observe"
 	"github.com/lockvet/lockvet/internal/order"
+	"github.com/lockvet/lockvet/internal/source"
 	"github.com/lockvet/lockvet/internal/value"
 )
 
@@ -16,7 +17,9 @@ type nesting struct {
 	root *flow.Func
 	// alone says that the root itself takes both locks, with nothing known of its arguments.
 	alone bool
-	kept  *leak
+	// registers says that the held lock's object is only being added to what the taken lock guards.
+	registers bool
+	kept      *leak
 }
 
 // noteNestings logs each pair of a held key and a key that is about to be taken.
@@ -159,7 +162,7 @@ func (r *run) logNesting(n nesting, held *acquisition, first heldKey, taken *acq
 				r.written[key.ID] = true
 			}
 		}
-		n.Private = n.Private || slices.Contains(taken.registers, held)
+		n.registers = slices.Contains(taken.registers, held)
 		n.Place, n.alone = t.place(depth), commonDepth(held.site, taken.site) == 0
 		n.Held, n.Taken = r.describe(held, first), r.describe(taken, second)
 		if !held.distributed && !taken.distributed && first.ID == second.ID && label(first.value, t[depth].frame) != "" {
@@ -219,7 +222,19 @@ func (r *run) notePile(s *state, taken *acquisition) {
 func (p *interpreter) logNestings(reported map[leakID]bool) {
 	reached := p.reachedUnlocked()
 	p.log.Nestings = slices.Grow(p.log.Nestings, len(p.nestings))
+	// A caller that passes over the callee sees the same place and less of it.
+	type pair struct {
+		at          source.Pos
+		held, taken string
+	}
+	registers := map[pair]bool{}
 	for _, n := range p.nestings {
+		if n.registers {
+			registers[pair{n.At, n.Held.ID, n.Taken.ID}] = true
+		}
+	}
+	for _, n := range p.nestings {
+		n.Private = n.Private || registers[pair{n.At, n.Held.ID, n.Taken.ID}]
 		if !reached[n.root] || n.kept.isAmong(reported) || n.Relation == observe.InputOrdered && n.alone && p.ordered[n.At] {
 			continue
 		}
