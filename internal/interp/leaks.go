@@ -50,17 +50,19 @@ const farthestClaim = 5
 // settleHolds judges the locks that were taken in a frame and are held at its exits.
 func (r *run) settleHolds(f *frame) {
 	// A wrapper that locks on some paths only, and does not say on which, counts its users or knows better.
+	var uneven []*value.Value
 	if len(f.fn.Results) == 0 && soundsLikeAcquire(f.fn) {
 		for _, e := range f.exits {
 			for _, h := range e.holds {
 				if h.releasedIn == 0 && slices.ContainsFunc(f.exits, func(other exit) bool { return r.holding(other.state, h.lockRef) < 0 }) {
-					r.counted = addNew(r.counted, h.id)
+					uneven = append(uneven, h.id)
 				}
 			}
 		}
 	}
 	counted := func(h hold) bool {
-		return !h.isKeyed() && h.loop == nil && !h.try && f.depth > 0 && soundsLikeAcquire(f.fn) && slices.Contains(r.counted, h.id)
+		inOwnLoop := h.loop != nil && h.loop.frame.depth >= f.depth
+		return !h.isKeyed() && !inOwnLoop && !h.try && f.depth > 0 && slices.Contains(uneven, h.id)
 	}
 	var verdicts []func()
 	for i := range f.exits {

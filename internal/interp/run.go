@@ -58,8 +58,6 @@ type run struct {
 	takes        map[takeKey]Take
 	// freedByOthers are the locks that a goroutine, or the root, releases without having taken them.
 	freedByOthers []*value.Value
-	// counted are the locks that a wrapper was seen to take on some paths only.
-	counted []*value.Value
 	// aliases holds the fields that are known to lead to an object which has another access path.
 	aliases map[value.Term]*value.Value
 	// lookedFor holds the values that were compared with the elements of a container.
