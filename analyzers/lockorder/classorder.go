@@ -2,6 +2,7 @@ package lockorder
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/lockvet/lockvet/internal/engine"
 	"github.com/lockvet/lockvet/internal/finding"
@@ -28,7 +29,7 @@ func classOrder(seen *engine.Result) (findings []finding.Finding) {
 func nested(rule string, n observe.Nesting, consequence string) finding.Finding {
 	held := n.Held.Label
 	if held == n.Taken.Label {
-		held = "another " + held
+		held = "another " + strings.TrimPrefix(held, "a ")
 	}
 	return finding.Finding{
 		Rule: rule, At: n.At,
