@@ -119,7 +119,7 @@ func (db *DB[T]) begin(ctx, detached context.Context, abort func()) (T, error) {
 	stop := context.AfterFunc(ctx, abort)
 	tx, err := db.driver.begin(detached)
 	if stop() && err == nil {
-		return tx, nil //lockvet:ignore tx-leak the caller gets it, as a type parameter
+		return tx, nil
 	}
 	if err == nil {
 		_ = db.driver.rollback(detached, tx) // it is empty, so it does not matter when it ends

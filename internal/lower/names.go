@@ -171,6 +171,9 @@ func (n *namer) classify(t types.Type) flow.Kind {
 		if u.NumMethods() > 0 {
 			return flow.Interface
 		}
+		if _, isParam := t.(*types.TypeParam); isParam && u.Empty() { // it may stand for a handle
+			return flow.Ref
+		}
 	case *types.Struct, *types.Array:
 		if n.carries(t, map[types.Type]bool{}) {
 			return flow.Object
