@@ -36,12 +36,10 @@ func (c *Client) acquire(ctx context.Context, set KeySet, try bool) (*Lease, err
 	}
 
 	began := time.Now()
-	var w watcher
-	if c.settings.observer != nil {
-		if w, err = c.settings.observer.acquiring(ctx, keys, try); err != nil {
-			c.keeper.acquires.Done()
-			return nil, lease.giveUp(err)
-		}
+	relay, err := c.settings.watch(ctx, keys, try)
+	if err != nil {
+		c.keeper.acquires.Done()
+		return nil, lease.giveUp(err)
 	}
 	var hold store.Hold
 	if len(missing) > 0 {
@@ -49,19 +47,15 @@ func (c *Client) acquire(ctx context.Context, set KeySet, try bool) (*Lease, err
 	}
 	c.keeper.acquires.Done()
 	if err == nil {
-		err = c.keeper.start(lease, w, hold, missing, &c.settings)
+		err = c.keeper.start(lease, relay, hold, missing, &c.settings)
 	}
 	if err != nil {
-		err = lease.giveUp(acquireError(ctx, err, keys))
-		if w != nil {
-			w.failed(err, time.Since(began))
-		}
-		return nil, err
+		lease, err = nil, lease.giveUp(acquireError(ctx, err, keys))
 	}
-	if w != nil {
-		w.acquired(lease, lease.since.Sub(began))
+	if relay != nil {
+		relay.waited(time.Since(began), err)
 	}
-	return lease, nil
+	return lease, err
 }
 
 // enter counts an acquire as under way, and gives lease a share in the keys that its

@@ -51,7 +51,7 @@ func (k *keeper) unlock() {
 	k.losses = nil
 	k.mu.Unlock()
 	for _, lease := range losses {
-		lease.watcher.lost(lease.ended)
+		lease.relay.end(lease.ended)
 	}
 }
 
@@ -69,25 +69,25 @@ func (k *keeper) close() error {
 }
 
 // start makes lease live. Its hold is nil if it only re-enters.
-func (k *keeper) start(lease *Lease, w watcher, hold store.Hold, keys []store.Key, s *settings) error {
+func (k *keeper) start(lease *Lease, r *relay, hold store.Hold, keys []store.Key, s *settings) error {
 	var g *grant
 	if hold != nil {
 		g = &grant{hold: hold, keys: keys, lease: s.lease, renews: !s.fixed}
 		g.leases = g.firstLease[:0]
 	}
-	lease.since = time.Now()
+	now := time.Now()
 	k.mu.Lock()
 	defer k.unlock()
 	if g != nil {
 		g.shareLocked(lease)
-		g.extendLocked(hold.Expiry(), lease.since)
+		g.extendLocked(hold.Expiry(), now)
 		heap.Push(&k.schedule, g)
 		k.armLocked()
 	}
 	if err := lease.errLocked(); err != nil {
 		return err
 	}
-	lease.watcher = w
+	lease.relay = r
 	return nil
 }
 
@@ -129,7 +129,7 @@ func (k *keeper) expireLocked(g *grant) {
 func (k *keeper) loseLocked(g *grant, cause error) {
 	g.lost = true
 	for _, lease := range g.leases {
-		if lease.endLocked(withKeys(cause, g.keys)) && lease.watcher != nil {
+		if lease.endLocked(withKeys(cause, g.keys)) && lease.relay != nil {
 			k.losses = append(k.losses, lease)
 		}
 	}
@@ -214,15 +214,15 @@ func (k *keeper) renew(g *grant) {
 		k.rescheduleLocked(g, now.Add(min(g.lease/30, max(g.deadline.Sub(now)/4, 10*time.Millisecond))))
 	}
 	k.armLocked()
-	var watchers []watcher
+	var relays []*relay
 	for _, lease := range g.leases {
-		if lease.watcher != nil {
-			watchers = append(watchers, lease.watcher)
+		if lease.relay != nil {
+			relays = append(relays, lease.relay)
 		}
 	}
 	k.unlock()
-	for _, w := range watchers {
-		w.renewed(err)
+	for _, r := range relays {
+		r.renewed(err)
 	}
 }
 

@@ -2,7 +2,6 @@ package runtime
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"github.com/lockvet/lockvet/internal/store"
@@ -19,8 +18,7 @@ type Lease struct {
 	// These are set under keeper.mu, and do not change once the acquire has returned.
 	grants     []*grant
 	firstGrant [1]*grant // saves most leases an allocation
-	watcher    watcher
-	since      time.Time
+	relay      *relay    // nil if nobody watches
 
 	// keeper.mu guards the rest.
 	ctx      context.Context
@@ -97,21 +95,13 @@ func (l *Lease) finishAndUnlock() error {
 	}
 	l.keeper.unlock()
 
-	var foundLost error
 	for _, g := range unused {
-		failure := g.hold.Release()
-		if failure != nil && err == nil {
+		if failure := g.hold.Release(); failure != nil && err == nil {
 			err = withKeys(failure, g.keys)
-			if errors.Is(err, ErrLost) {
-				foundLost = err
-			}
 		}
 	}
-	if l.watcher != nil {
-		if foundLost != nil {
-			l.watcher.lost(foundLost)
-		}
-		l.watcher.released(time.Since(l.since), err)
+	if l.relay != nil {
+		l.relay.end(err)
 	}
 	return err
 }

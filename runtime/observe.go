@@ -42,55 +42,41 @@ func WithObserver(o Observer) Option {
 		if o == nil {
 			return store.Invalidf("nil observer")
 		}
-		all := s.ownObservers()
-		all.list = append(slices.Clip(all.list), o)
+		s.observers = append(slices.Clip(s.observers), o) // so that a view's do not reach its client
 		return nil
 	}
 }
 
-// observers is everything that hears of a client's acquires.
-type observers struct {
-	settings *settings // for the order, which a later option may set
-	list     []Observer
-	shedder  *shedder
-}
-
-// ownObservers gives s a copy of its observers, so that a view's do not reach its client.
-func (s *settings) ownObservers() *observers {
-	own := &observers{}
-	if shared, ok := s.observer.(*observers); ok {
-		*own = *shared
+// watch tells the observers of an attempt, which the shedder may refuse.
+// The relay is nil if there is nobody to tell.
+func (s *settings) watch(ctx context.Context, keys []store.Key, try bool) (*relay, error) {
+	if len(s.observers) == 0 && s.shedder == nil {
+		return nil, nil
 	}
-	own.settings, s.observer = s, own
-	return own
-}
-
-func (o *observers) acquiring(ctx context.Context, keys []store.Key, try bool) (watcher, error) {
-	attempt := Attempt{Keys: keyNames(keys), Class: o.classOf(keys)}
+	attempt := Attempt{Keys: keyNames(keys), Class: s.classOf(keys)}
 	r := &relay{}
-	for _, observer := range o.list {
+	for _, observer := range s.observers {
 		if w := observer.Acquiring(ctx, attempt); w != nil {
 			r.watchers = append(r.watchers, w)
 		}
 	}
-	if o.shedder != nil && !try && !reenters(ctx, keys) {
+	if s.shedder != nil && !try && !reenters(ctx, keys) {
 		var err error
-		if r.waited, err = o.shedder.admit(attempt.Keys); err != nil {
+		if r.tellShedder, err = s.shedder.admit(attempt.Keys); err != nil {
 			err = withKeys(err, keys)
-			r.failed(err, 0)
+			r.waited(0, err)
 			return nil, err
 		}
 	}
 	return r, nil
 }
 
-func (o *observers) classOf(keys []store.Key) string {
-	order := o.settings.order
+func (s *settings) classOf(keys []store.Key) string {
 	names := make([]string, len(keys))
 	for i, key := range keys {
 		names[i] = "other"
-		if rank, ok := order.OfKey(key.Name); ok {
-			names[i] = order.Classes()[rank].Name
+		if rank, ok := s.order.OfKey(key.Name); ok {
+			names[i] = s.order.Classes()[rank].Name
 		}
 	}
 	return strings.Join(slices.Compact(names), "+")
@@ -98,9 +84,10 @@ func (o *observers) classOf(keys []store.Key) string {
 
 // A relay passes on a lease's events in the order that Watcher promises. They arrive
 // from several goroutines, and a loss can overtake the news of the acquire.
+// None of its methods is called with the keeper's mutex held.
 type relay struct {
-	watchers []Watcher
-	waited   func(error) // tells the shedder; may be nil
+	watchers    []Watcher
+	tellShedder func(error) // may be nil
 
 	mu     sync.Mutex // guards the rest, and is held while watchers are called
 	since  time.Time  // zero until the watchers know of the lease
@@ -108,22 +95,18 @@ type relay struct {
 	endErr error
 }
 
-func (r *relay) failed(err error, wait time.Duration) { r.tellWait(wait, err) }
-
-func (r *relay) tellWait(wait time.Duration, err error) {
-	if r.waited != nil {
-		r.waited(err)
+func (r *relay) waited(wait time.Duration, err error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if err == nil {
+		r.since = time.Now()
+	}
+	if r.tellShedder != nil {
+		r.tellShedder(err)
 	}
 	for _, w := range r.watchers {
 		w.Waited(wait, err)
 	}
-}
-
-func (r *relay) acquired(_ *Lease, wait time.Duration) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.since = time.Now()
-	r.tellWait(wait, nil)
 	r.tellEndLocked()
 }
 
@@ -137,10 +120,7 @@ func (r *relay) renewed(err error) {
 	}
 }
 
-func (r *relay) lost(cause error) { r.end(cause) }
-
-func (r *relay) released(_ time.Duration, err error) { r.end(err) }
-
+// end reports the first of a loss and a release.
 func (r *relay) end(cause error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()

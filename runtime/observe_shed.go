@@ -52,7 +52,7 @@ func shedOption(threshold time.Duration, allow func(keys []string) (ticket, erro
 		if threshold <= 0 {
 			return store.Invalidf("a threshold of %v is not positive", threshold)
 		}
-		s.ownObservers().shedder = &shedder{threshold, allow}
+		s.shedder = &shedder{threshold, allow}
 		return nil
 	}
 }

@@ -25,11 +25,13 @@ type Option func(*settings) error
 
 type settings struct {
 	clientSettings
-	lease    time.Duration
-	fixed    bool
-	maxWait  time.Duration // zero: the context's deadline, or else defaultMaxWait
-	maxKeys  int
-	observer observer
+	lease   time.Duration
+	fixed   bool
+	maxWait time.Duration // zero: the context's deadline, or else defaultMaxWait
+	maxKeys int
+
+	observers []Observer
+	shedder   *shedder // may be nil
 }
 
 // clientSettings cannot differ between the calls of one client.
