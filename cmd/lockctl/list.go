@@ -21,13 +21,15 @@ func list(ctx context.Context, d *deployment, pattern string, out io.Writer) err
 		return err
 	}
 	rows := []string{"KEY\tHOLDER\tLEFT\tWAITERS"}
-	for _, key := range keys {
-		lock, err := redislayout.Inspect(ctx, d.client, key)
+	for page := range slices.Chunk(keys, pageSize) {
+		locks, err := redislayout.Inspect(ctx, d.client, page...)
 		if err != nil {
-			return fmt.Errorf("reading %q: %w", key, err)
+			return fmt.Errorf("reading the locks: %w", err)
 		}
-		if lock.Foreign || len(lock.Holders)+len(lock.Waiters) > 0 { // or else released since the scan
-			rows = append(rows, fmt.Sprintf("%q\t%s\t%s\t%d", key, holderOf(lock), leftOf(lock), len(lock.Waiters)))
+		for i, lock := range locks {
+			if lock.Foreign || len(lock.Holders)+len(lock.Waiters) > 0 { // or else released since the scan
+				rows = append(rows, fmt.Sprintf("%q\t%s\t%s\t%d", page[i], holderOf(lock), leftOf(lock), len(lock.Waiters)))
+			}
 		}
 	}
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
@@ -39,9 +41,8 @@ func list(ctx context.Context, d *deployment, pattern string, out io.Writer) err
 
 func findLocks(ctx context.Context, d *deployment, pattern string) ([]string, error) {
 	if pattern != "" {
-		return d.scan(ctx, pattern, "string", func(_ redis.Pipeliner, key string) func() bool {
-			return func() bool { return !redislayout.IsHelper(key) }
-		})
+		keys, err := d.scan(ctx, pattern, "string", nil)
+		return slices.DeleteFunc(keys, redislayout.IsHelper), err
 	}
 	const longestToken = 256
 	keys, err := d.scan(ctx, "*", "string", func(pipe redis.Pipeliner, key string) func() bool {
@@ -52,9 +53,7 @@ func findLocks(ctx context.Context, d *deployment, pattern string) ([]string, er
 		return nil, err
 	}
 	// A key that another library holds, or that is kept for a waiter, shows by its queue.
-	helpers, err := d.scan(ctx, redislayout.Namespace+"*", "zset", func(redis.Pipeliner, string) func() bool {
-		return func() bool { return true }
-	})
+	helpers, err := d.scan(ctx, redislayout.Namespace+"*", "zset", nil)
 	for _, helper := range helpers {
 		if key, ok := redislayout.QueueOf(helper); ok {
 			keys = append(keys, key)

@@ -110,9 +110,9 @@ func (s site) hold(ts *testscript.TestScript, _ bool, args []string) {
 // queue adds a waiter for a key.
 func (s site) queue(ts *testscript.TestScript, _ bool, args []string) {
 	waiters := func() int {
-		lock, err := redislayout.Inspect(context.Background(), s.rdb, args[0])
+		locks, err := redislayout.Inspect(context.Background(), s.rdb, args[0])
 		ts.Check(err)
-		return len(lock.Waiters)
+		return len(locks[0].Waiters)
 	}
 	locks, before := s.client(ts), waiters()
 	go func() { _, _ = locks.Lock(context.Background(), args[0]) }() // until the client closes
@@ -166,9 +166,9 @@ func TestKeyIsKeptUnlessRecordedAndUnchanged(t *testing.T) {
 		if err := server.Set("key", "old"); err != nil {
 			t.Fatal(err)
 		}
-		deleted, err := deleteKey(t.Context(), rdb, "key", func(string) error { return meanwhile(t.Context(), rdb) })
-		if deleted || !server.Exists("key") || errors.Is(err, errDiskFull) != (name == "not recorded") {
-			t.Errorf("%s: got %t, %v, and the key exists: %t", name, deleted, err, server.Exists("key"))
+		deleted, err := deleteKeys(t.Context(), rdb, []string{"key"}, func(string) error { return meanwhile(t.Context(), rdb) })
+		if deleted["key"] || !server.Exists("key") || errors.Is(err, errDiskFull) != (name == "not recorded") {
+			t.Errorf("%s: got %v, %v, and the key exists: %t", name, deleted, err, server.Exists("key"))
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -25,7 +26,7 @@ type sweeper struct {
 	auditPath string
 }
 
-func (s *sweeper) sweep(ctx context.Context, d *deployment, pattern string, out io.Writer) (err error) {
+func (s *sweeper) sweep(ctx context.Context, d *deployment, pattern string, out io.Writer) error {
 	if onlyWildcards.MatchString(pattern) {
 		return fmt.Errorf("the pattern %q could match every key; give a word from their names, as in 'lock:*'", pattern)
 	}
@@ -37,55 +38,81 @@ func (s *sweeper) sweep(ctx context.Context, d *deployment, pattern string, out 
 	if err != nil {
 		return err
 	}
-	if !s.deleting || len(keys) == 0 {
-		var report strings.Builder
-		for _, key := range keys {
-			fmt.Fprintf(&report, "%q\n", key)
-		}
-		_, err := fmt.Fprintf(out, "%skeys with no expiry: %d; none deleted\n", &report, len(keys))
-		return err
+	if s.deleting && len(keys) > 0 {
+		return s.delete(ctx, d.client, keys, out)
 	}
+	var report strings.Builder
+	for _, key := range keys {
+		fmt.Fprintf(&report, "%q\n", key)
+	}
+	_, err = fmt.Fprintf(out, "%skeys with no expiry: %d; none deleted\n", &report, len(keys))
+	return err
+}
 
+func (s *sweeper) delete(ctx context.Context, rdb redis.UniversalClient, keys []string, out io.Writer) (err error) {
 	audit, err := os.OpenFile(s.auditPath, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, audit.Close()) }()
-	deleted := 0
-	for _, key := range keys {
-		gone, err := deleteKey(ctx, d.client, key, func(line string) error {
-			_, err := audit.WriteString(line)
+	total := 0
+	for page := range slices.Chunk(keys, pageSize) {
+		deleted, failure := deleteKeys(ctx, rdb, page, func(lines string) error {
+			_, err := audit.WriteString(lines)
 			return errors.Join(err, audit.Sync())
 		})
-		if err != nil {
-			return fmt.Errorf("deleting %q: %w", key, err)
+		var report strings.Builder
+		for _, key := range page {
+			if deleted[key] {
+				total++
+				fmt.Fprintf(&report, "deleted %q\n", key)
+			} else if failure == nil {
+				fmt.Fprintf(&report, "changed meanwhile, not deleted: %q\n", key)
+			}
 		}
-		verdict := "changed meanwhile, not deleted:"
-		if gone {
-			verdict = "deleted"
-			deleted++
-		}
-		if _, err := fmt.Fprintf(out, "%s %q\n", verdict, key); err != nil {
-			return err
+		if _, err := io.WriteString(out, report.String()); err != nil || failure != nil {
+			return errors.Join(failure, err)
 		}
 	}
-	_, err = fmt.Fprintf(out, "keys with no expiry: %d; %d deleted, recorded in %q\n", len(keys), deleted, s.auditPath)
+	_, err = fmt.Fprintf(out, "keys with no expiry: %d; %d deleted, recorded in %q\n", len(keys), total, s.auditPath)
 	return err
 }
 
-// deleteKey deletes key once record has stored the time and the command that restores it.
-func deleteKey(ctx context.Context, rdb redis.UniversalClient, key string, record func(line string) error) (deleted bool, err error) {
-	value, err := rdb.Get(ctx, key).Result()
-	if isReplaced(err) {
-		return false, nil
+// deleteKeys deletes keys once record has stored their audit lines. Even after an error
+// it returns those that it is known to have deleted.
+func deleteKeys(ctx context.Context, rdb redis.UniversalClient, keys []string, record func(lines string) error) (deleted map[string]bool, err error) {
+	pipe := rdb.Pipeline()
+	values := make([]*redis.StringCmd, len(keys))
+	for i, key := range keys {
+		values[i] = pipe.Get(ctx, key)
 	}
-	if err != nil {
-		return false, err
+	if err := readStrings(ctx, pipe); err != nil {
+		return nil, err
 	}
-	if err := record(fmt.Sprintf("%s SET %s %s NX\n", time.Now().UTC().Format(time.RFC3339), cliQuote(key), cliQuote(value))); err != nil {
-		return false, err
+
+	var lines strings.Builder
+	now := time.Now()
+	deletions := map[string]*redis.Cmd{}
+	for i, key := range keys {
+		if value, err := values[i].Result(); err == nil {
+			lines.WriteString(auditLine(now, key, value))
+			deletions[key] = pipe.Eval(ctx, deleteIfUnchanged, []string{key}, value)
+		}
 	}
-	return rdb.Eval(ctx, deleteIfUnchanged, []string{key}, value).Bool()
+	if err := record(lines.String()); err != nil {
+		return nil, err
+	}
+	_, err = pipe.Exec(ctx)
+	deleted = map[string]bool{}
+	for key, deletion := range deletions {
+		deleted[key] = deletion.Val() == int64(1)
+	}
+	return deleted, err
+}
+
+// auditLine is the time, and the command that restores a key.
+func auditLine(now time.Time, key, value string) string {
+	return fmt.Sprintf("%s SET %s %s NX\n", now.UTC().Format(time.RFC3339), cliQuote(key), cliQuote(value))
 }
 
 // cliQuote quotes text for redis-cli, which knows \x but not Go's other escapes.

@@ -2,7 +2,6 @@ package redislayout
 
 import (
 	"context"
-	"errors"
 	"strings"
 	"time"
 
@@ -37,41 +36,61 @@ func QueueOf(helper string) (key string, ok bool) {
 	return strings.CutPrefix(rest, "q:")
 }
 
-// Inspect reads the lock stored at key, in one round trip but not atomically.
+// Inspect reads the locks stored at keys, in one round trip but not atomically.
 // For a Cluster, rdb must be the Cluster client and not one of its nodes.
-func Inspect(ctx context.Context, rdb redis.UniversalClient, key string) (Lock, error) {
-	helpers := NodeHelpers
-	if _, ok := rdb.(*redis.ClusterClient); ok {
-		helpers = SlotHelpers(Slot(key))
-	}
+func Inspect(ctx context.Context, rdb redis.UniversalClient, keys ...string) ([]Lock, error) {
+	_, clustered := rdb.(*redis.ClusterClient)
 	pipe := rdb.Pipeline()
-	values := pipe.MGet(ctx, key) // unlike GET, it accepts a key of any type
-	left := pipe.PTTL(ctx, key)
-	readers := pipe.ZRangeWithScores(ctx, helpers.Readers(key), 0, -1)
-	queue := pipe.ZRange(ctx, helpers.Queue(key), 0, -1)
-	if _, err := pipe.Exec(ctx); err != nil && !errors.Is(err, redis.Nil) {
-		return Lock{}, err
+	readings := make([]reading, len(keys))
+	for i, key := range keys {
+		helpers := NodeHelpers
+		if clustered {
+			helpers = SlotHelpers(Slot(key))
+		}
+		readings[i] = reading{
+			values:  pipe.MGet(ctx, key), // unlike GET, it accepts a key of any type
+			left:    pipe.PTTL(ctx, key),
+			readers: pipe.ZRangeWithScores(ctx, helpers.Readers(key), 0, -1),
+			queue:   pipe.ZRange(ctx, helpers.Queue(key), 0, -1),
+		}
 	}
+	if _, err := pipe.Exec(ctx); err != nil {
+		return nil, err
+	}
+	locks := make([]Lock, len(keys))
+	for i, r := range readings {
+		locks[i] = r.lock()
+	}
+	return locks, nil
+}
 
-	var lock Lock
+// A reading is the commands that read one lock.
+type reading struct {
+	values  *redis.SliceCmd
+	left    *redis.DurationCmd
+	readers *redis.ZSliceCmd
+	queue   *redis.StringSliceCmd
+}
+
+func (r reading) lock() (lock Lock) {
 	const absent = -2
-	if left.Val() != absent {
-		lock.Left = left.Val()
+	if r.left.Val() != absent {
+		lock.Left = r.left.Val()
 	}
-	switch value, _ := values.Val()[0].(string); {
+	switch value, _ := r.values.Val()[0].(string); {
 	case value == Readers:
-		lock.Shared, lock.Holders = true, liveReaders(readers.Val(), lock.Left)
+		lock.Shared, lock.Holders = true, liveReaders(r.readers.Val(), lock.Left)
 	case IsHeld(value):
 		lock.Holders = []string{value}
 	default:
-		lock.Foreign = left.Val() != absent
+		lock.Foreign = r.left.Val() != absent
 	}
-	for _, entry := range queue.Val() {
+	for _, entry := range r.queue.Val() {
 		if waiter, ok := ParseWaiter(entry); ok {
 			lock.Waiters = append(lock.Waiters, waiter)
 		}
 	}
-	return lock, nil
+	return lock
 }
 
 // liveReaders needs no clock: the lock expires with its last reader, which is left from now.

@@ -62,9 +62,9 @@ func startMiniredis(t *testing.T) *redis.Client {
 
 func inspect(t *testing.T, rdb redis.UniversalClient, key string) redislayout.Lock {
 	t.Helper()
-	lock, err := redislayout.Inspect(context.Background(), rdb, key)
+	locks, err := redislayout.Inspect(context.Background(), rdb, key)
 	must(t, err)
-	return lock
+	return locks[0]
 }
 
 func storeOn(rdb redis.UniversalClient) storetest.Store {
