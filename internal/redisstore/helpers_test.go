@@ -176,5 +176,5 @@ func (r rig) scriptCalls() int {
 
 func (r rig) awaitSubscribers(n int) {
 	r.Helper()
-	testserver.Await(r, "subscriptions", func() bool { return len(r.node.Admin.PubSubChannels(r.Ctx, "*").Val()) == n })
+	testserver.Await(r, "subscriptions", func() bool { return len(r.node.Admin.PubSubChannels(r.Context(), "*").Val()) == n })
 }

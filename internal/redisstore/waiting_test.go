@@ -93,6 +93,21 @@ func TestWaiterSurvivesACutSubscriptionAndARestart(t *testing.T) {
 	r.Held(waiter.Result())
 }
 
+func TestIdleSubscriptionEndsAndStartsAgain(t *testing.T) {
+	r := startRig(t)
+	client := r.Client(long)
+	holder := r.Held(client.Lock(r.Ctx, "k"))
+	handOver := func() {
+		waiter := r.Queue(t.Context(), client, "k")
+		r.awaitSubscribers(1)
+		r.Release(holder)
+		holder = r.Held(waiter.Result())
+	}
+	handOver()
+	r.awaitSubscribers(0) // half a minute
+	handOver()
+}
+
 func TestWaitingWorksWithoutAccessToChannels(t *testing.T) {
 	r := startRig(t, "user default on nopass ~* resetchannels +@all")
 	client := r.Client(long)

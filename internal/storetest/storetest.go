@@ -45,6 +45,7 @@ func Run(t *testing.T, store Store) {
 		"HolderPassesAWaiterThatAwaitsIt": holderPassesAWaiterThatAwaitsIt,
 		"HolderPassesAgainstByteOrder":    holderPassesAgainstByteOrder,
 		"ReentryKeepsKeyAndFence":         reentryKeepsKeyAndFence,
+		"RandomRequestsAgreeWithAModel":   randomRequestsAgreeWithAModel,
 		"ReadersShare":                    readersShare,
 		"ReadersExpireOneByOne":           readersExpireOneByOne,
 		"ReadersQueueBehindAWriter":       readersQueueBehindAWriter,
