@@ -15,11 +15,31 @@ var (
 	w5 = load{name: "W5", clients: 4, workers: 64, keys: 3, shared: 20, hold: time.Millisecond}
 )
 
-func TestOneNode(t *testing.T) {
-	node := testserver.AnyRedis(t).Start(t)
-	for _, l := range []load{w1, w2, w3, w4, w5} {
-		t.Run(l.name, func(t *testing.T) { compare(t, l, oneNodeLibraries, redisArena(node)) })
+func compareUnder(t *testing.T, libraries []library, a arena, loads ...load) {
+	for _, l := range loads {
+		t.Run(l.name, func(t *testing.T) { compare(t, l, libraries, a) })
 	}
+}
+
+func TestOneNode(t *testing.T) {
+	compareUnder(t, oneNodeLibraries, nodeArena(testserver.AnyRedis(t).Start(t)), w1, w2, w3, w4, w5)
+}
+
+func TestReadLocks(t *testing.T) {
+	oneKey := load{name: "shared", clients: 4, workers: 64, keys: 1, shared: 1, overlap: true}
+	compareUnder(t, []library{{"runtime", openRuntimeReader}}, nodeArena(testserver.AnyRedis(t).Start(t)), w1, w2, w3, oneKey)
+}
+
+// No peer waits for a replica.
+func TestReplica(t *testing.T) {
+	primary, _ := testserver.AnyRedis(t).StartReplicated(t)
+	compareUnder(t, []library{{"runtime", openRuntime}}, nodeArena(primary), w1, w2, w3, w4, w5)
+}
+
+func TestCluster(t *testing.T) {
+	a := nodeArena(testserver.AnyRedis(t).StartCluster(t).Primaries...)
+	a.cluster = true
+	compareUnder(t, []library{{"runtime", openRuntime}, tunedRedsync(plain), tunedRedsync(pipelined)}, a, w1, w2, w3, w4, w5)
 }
 
 func TestQuorum(t *testing.T) {
@@ -27,15 +47,12 @@ func TestQuorum(t *testing.T) {
 		t.Skip("new nodes abstain for a lease, which is too long for a quick run; set -rounds")
 	}
 	build := testserver.AnyRedis(t)
-	nodes := redisArena(build.Start(t), build.Start(t), build.Start(t))
-	time.Sleep(32 * time.Second) // the default lease, and the second that uptime may be out by
-
+	a := nodeArena(build.Start(t), build.Start(t), build.Start(t))
+	time.Sleep(quorumLease + 2*time.Second) // a second to abstain, and one that uptime may be out by
 	libraries := []library{
 		{"runtime", openRuntime},
 		{"redsync", openRedsync(plain)},
 		tunedRedsync(plain), tunedRedsync(pipelined), tunedRedsync(duplex),
 	}
-	for _, l := range []load{w1, w2, w4} {
-		t.Run(l.name, func(t *testing.T) { compare(t, l, libraries, nodes) })
-	}
+	compareUnder(t, libraries, a, w1, w2, w4)
 }

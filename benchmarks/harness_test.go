@@ -33,15 +33,17 @@ type load struct {
 	keys             int // in each operation
 	shared           int // how many keys all workers draw from; 0 gives each its own
 	hold, think      time.Duration
+	overlap          bool // holders may share a key, as readers do
 }
 
 // An arena is the servers on which libraries are compared.
 type arena struct {
-	addrs []string
-	nodes []*testserver.Redis
+	addrs   []string // one node, those of a quorum, or those of a Cluster
+	cluster bool
+	nodes   []*testserver.Redis // whose work is counted
 }
 
-func redisArena(nodes ...*testserver.Redis) arena {
+func nodeArena(nodes ...*testserver.Redis) arena {
 	a := arena{nodes: nodes}
 	for _, node := range nodes {
 		a.addrs = append(a.addrs, node.Addr)
@@ -67,7 +69,7 @@ func compare(t *testing.T, l load, libraries []library, a arena) {
 	clients := make([][]locker, len(libraries))
 	for i, lib := range libraries {
 		for range l.clients {
-			clients[i] = append(clients[i], lib.open(t, a.addrs))
+			clients[i] = append(clients[i], lib.open(t, a))
 		}
 	}
 	results := make([][]result, len(libraries))
@@ -178,7 +180,7 @@ func (l load) pick(worker int, picks []int) {
 // occupy is the critical section, which checks that it is alone.
 func (l load) occupy(t *testing.T, holders []atomic.Int32, picks []int) {
 	for _, pick := range picks {
-		if holders[pick].Add(1) != 1 {
+		if holders[pick].Add(1) != 1 && !l.overlap {
 			t.Error("a key has two holders")
 		}
 	}

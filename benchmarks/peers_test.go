@@ -22,13 +22,17 @@ import (
 // A locker takes keys, and returns the function that frees them.
 type locker func(ctx context.Context, keys []string) (unlock func() error, err error)
 
-// A library opens a client of the servers at addrs, which is closed when the test ends.
+// A library opens a client of the arena's servers, which is closed when the test ends.
 type library struct {
 	name string
-	open func(t *testing.T, addrs []string) locker
+	open func(t *testing.T, a arena) locker
 }
 
-const retry = time.Millisecond
+const (
+	retry = time.Millisecond
+	// quorumLease is redsync's default expiry. New nodes abstain for as long.
+	quorumLease = 8 * time.Second
+)
 
 // Pipelining costs a lone caller time, and no one form is best under every load,
 // so each peer is tuned in several ways and the best result counts.
@@ -67,33 +71,54 @@ type pipelining struct {
 	options *redis.AutoPipelineOptions
 }
 
-func (p pipelining) dial(t *testing.T, addr string) redis.UniversalClient {
-	rdb := dial(t, addr)
-	if p.options == nil {
-		return rdb
+// dial returns a client for each independent Redis of the arena.
+func (p pipelining) dial(t *testing.T, a arena) (clients []redis.UniversalClient) {
+	if a.cluster {
+		cluster := redis.NewClusterClient(&redis.ClusterOptions{Addrs: a.addrs})
+		t.Cleanup(func() { must(t, cluster.Close()) })
+		clients = append(clients, cluster)
+	} else {
+		for _, addr := range a.addrs {
+			clients = append(clients, dial(t, addr))
+		}
 	}
-	pipeliner, err := rdb.AutoPipelineWithOptions(p.options)
-	must(t, err)
-	return pipeliner
-}
-
-func openRuntime(t *testing.T, addrs []string) locker {
-	if len(addrs) == 1 {
-		client, err := lockrt.New(dial(t, addrs[0]))
+	for i := 0; i < len(clients) && p.options != nil; i++ {
+		pipeliner, err := clients[i].AutoPipelineWithOptions(p.options)
 		must(t, err)
-		return runtimeLocker(t, client)
+		clients[i] = pipeliner
 	}
-	var nodes []*redis.Client
-	for _, addr := range addrs {
-		nodes = append(nodes, dial(t, addr))
-	}
-	client, err := lockrt.NewQuorum(nodes)
-	must(t, err)
-	return runtimeLocker(t, client)
+	return clients
 }
 
-func runtimeLocker(t *testing.T, client *lockrt.Client) locker {
+func newRuntime(t *testing.T, a arena) (client *lockrt.Client) {
+	var err error
+	if clients := plain.dial(t, a); len(clients) == 1 {
+		client, err = lockrt.New(clients[0])
+	} else {
+		var nodes []*redis.Client
+		for _, rdb := range clients {
+			nodes = append(nodes, rdb.(*redis.Client))
+		}
+		client, err = lockrt.NewQuorum(nodes, lockrt.WithLease(quorumLease))
+	}
+	must(t, err)
 	t.Cleanup(func() { must(t, client.Close()) })
+	return client
+}
+
+func openRuntimeReader(t *testing.T, a arena) locker {
+	client := newRuntime(t, a)
+	return func(ctx context.Context, keys []string) (func() error, error) {
+		lease, err := client.LockSet(ctx, lockrt.KeySet{Read: keys})
+		if err != nil {
+			return nil, err
+		}
+		return func() error { return lease.Release(ctx) }, nil
+	}
+}
+
+func openRuntime(t *testing.T, a arena) locker {
+	client := newRuntime(t, a)
 	return func(ctx context.Context, keys []string) (func() error, error) {
 		lease, err := client.MultiLock(ctx, keys...)
 		if err != nil {
@@ -108,11 +133,11 @@ func tunedRedsync(p pipelining) library {
 		openRedsync(p, redsync.WithRetryDelay(retry), redsync.WithTries(math.MaxInt), redsync.WithFailFast(true))}
 }
 
-func openRedsync(p pipelining, options ...redsync.Option) func(*testing.T, []string) locker {
-	return func(t *testing.T, addrs []string) locker {
+func openRedsync(p pipelining, options ...redsync.Option) func(*testing.T, arena) locker {
+	return func(t *testing.T, a arena) locker {
 		var pools []redsyncredis.Pool
-		for _, addr := range addrs {
-			pools = append(pools, goredis.NewPool(p.dial(t, addr)))
+		for _, rdb := range p.dial(t, a) {
+			pools = append(pools, goredis.NewPool(rdb))
 		}
 		client := redsync.New(pools...)
 		return oneByOne(func(ctx context.Context, key string) (func() error, error) {
@@ -129,9 +154,9 @@ func tunedRedislock(p pipelining) library {
 	return library{"redislock, 1 ms retry" + p.name, openRedislock(p, retry)}
 }
 
-func openRedislock(p pipelining, pause time.Duration) func(*testing.T, []string) locker {
-	return func(t *testing.T, addrs []string) locker {
-		client := redislock.New(p.dial(t, addrs[0]))
+func openRedislock(p pipelining, pause time.Duration) func(*testing.T, arena) locker {
+	return func(t *testing.T, a arena) locker {
+		client := redislock.New(p.dial(t, a)[0])
 		options := &redislock.Options{RetryStrategy: redislock.LinearBackoff(pause)}
 		return func(ctx context.Context, keys []string) (func() error, error) {
 			lock, err := client.ObtainMulti(ctx, keys, 30*time.Second, options)
@@ -140,9 +165,9 @@ func openRedislock(p pipelining, pause time.Duration) func(*testing.T, []string)
 	}
 }
 
-func openRueidislock(option rueidislock.LockerOption) func(*testing.T, []string) locker {
-	return func(t *testing.T, addrs []string) locker {
-		option.ClientOption = rueidis.ClientOption{InitAddress: addrs}
+func openRueidislock(option rueidislock.LockerOption) func(*testing.T, arena) locker {
+	return func(t *testing.T, a arena) locker {
+		option.ClientOption = rueidis.ClientOption{InitAddress: a.addrs}
 		client, err := rueidislock.NewLocker(option)
 		must(t, err)
 		t.Cleanup(client.Close)

@@ -44,9 +44,9 @@ func watch(t *testing.T, name string, gather crowd, n int) {
 	clientBefore, redisBefore := clientMemory(), redisMemory()
 	disperse := gather(t, node, client, n)
 	window := time.Duration(*rounds) * 10 * time.Second
-	before := redisArena(node).usage(t)
+	before := nodeArena(node).usage(t)
 	time.Sleep(window)
-	after := redisArena(node).usage(t)
+	after := nodeArena(node).usage(t)
 	clientEach, redisEach := (clientMemory()-clientBefore)/float64(n), (redisMemory()-redisBefore)/float64(n)
 
 	began := time.Now()
