@@ -1,13 +1,12 @@
 package standalone
 
 import (
-	"go/token"
+	"errors"
 	"runtime"
 	"slices"
 	"sync"
 
 	"golang.org/x/tools/go/analysis"
-	"golang.org/x/tools/go/packages"
 
 	"github.com/lockvet/lockvet/internal/suite"
 	"github.com/lockvet/lockvet/internal/unit"
@@ -18,13 +17,8 @@ const maxWorkers = 8
 
 // execute runs the jobs, each after those that it needs. The syntax of a package is dropped when its job ends.
 func (p *plan) execute(opts Options) {
-	shared := newUniverse(token.NewFileSet(), slices.DeleteFunc(slices.Clone(p.all), isTestVariant))
-	for _, j := range p.jobs {
-		if !importsTestVariant(j.Package) {
-			shared.load(j.Package)
-		}
-	}
 	var (
+		shared    = newUniverse(p)
 		analyzers = suite.New(opts.Config)
 		workers   = make(chan struct{}, min(runtime.GOMAXPROCS(0), maxWorkers))
 		running   sync.WaitGroup
@@ -47,32 +41,31 @@ func (p *plan) execute(opts Options) {
 	running.Wait()
 }
 
+// run analyses the package. With an error it may still have a result.
 func (j *job) run(u *universe, analyzers *suite.Suite) (*unit.Result, error) {
-	if importsTestVariant(j.Package) {
-		// An external test sees other packages under the same paths than everything else does.
-		u = newUniverse(token.NewFileSet(), slices.Collect(packages.Postorder([]*packages.Package{j.Package})))
-		u.load(j.Package)
+	src := u.view().source(j.Package)
+	pkg, err := unit.Check(u.fset, src)
+	if err != nil && hasOwnTests(j.Package) {
+		// A broken test hides nothing in the package, or from its importers.
+		src.Files = slices.DeleteFunc(slices.Clone(src.Files), isTest)
+		if plain, plainErr := unit.Check(u.fset, src); plainErr == nil {
+			result, failure := plain.Analyse(analyzers, j.facts())
+			return result, errors.Join(err, failure)
+		}
 	}
-	pkg, err := unit.Check(u.fset, u.source(j.Package))
 	if err != nil {
 		return nil, err
 	}
+	return pkg.Analyse(analyzers, j.facts())
+}
+
+// facts returns those of the package's imports, by path.
+func (j *job) facts() map[string]analysis.Fact {
 	facts := map[string]analysis.Fact{}
 	for path, need := range j.needs {
 		if need.result != nil && need.result.Fact != nil {
 			facts[path] = need.result.Fact
 		}
 	}
-	return pkg.Analyse(analyzers, facts)
-}
-
-func isTestVariant(pkg *packages.Package) bool { return pkg.ForTest != "" }
-
-func importsTestVariant(pkg *packages.Package) bool {
-	for _, imported := range pkg.Imports {
-		if isTestVariant(imported) {
-			return true
-		}
-	}
-	return false
+	return facts
 }

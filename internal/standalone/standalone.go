@@ -1,7 +1,7 @@
 // Package standalone analyses a whole program in one process.
 //
-// Each package that the engine reads is type-checked against the export data
-// of its imports. All other packages are never parsed.
+// Dependencies are compiled, and those that the engine does not read are never
+// parsed. The user's own packages are parsed, and never compiled.
 package standalone
 
 import (
@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+
+	"golang.org/x/tools/go/packages"
 
 	"github.com/lockvet/lockvet/internal/config"
 	"github.com/lockvet/lockvet/internal/finding"
@@ -49,10 +51,14 @@ func Run(opts Options) (*Result, error) {
 	ballast := make([]byte, ballastSize)
 	defer runtime.KeepAlive(ballast)
 
-	p, err := list(opts)
+	roots, err := list(opts)
 	if err != nil {
 		return nil, err
 	}
+	if err := compile(opts, roots); err != nil {
+		return nil, err
+	}
+	p := newPlan(opts.Config, roots)
 	p.execute(opts)
 	r := &Result{Errors: p.errors(), importPaths: map[string]string{}}
 	for _, pkg := range p.all {
@@ -95,32 +101,34 @@ func (r *Result) Portable(file string) string {
 	return filepath.Base(file)
 }
 
-// errors returns, once each, what went wrong. The go command's word comes first, since it is the compiler's.
+// errors returns, once each, what went wrong. The go command's word comes first, since it names the cause.
 func (p *plan) errors() []string {
 	var messages []string
 	seen := map[string]bool{}
 	add := func(message string) {
-		if !seen[message] {
-			seen[message] = true
-			messages = append(messages, message)
+		if message = strings.TrimSpace(message); !seen[message] {
+			seen[message], messages = true, append(messages, message)
 		}
 	}
 	for _, pkg := range p.all {
 		for _, e := range pkg.Errors {
-			// The first line of the compiler's output names the package, in each of its variants.
-			text := strings.TrimPrefix(e.Error(), "-: ")
-			if strings.HasPrefix(text, "# ") {
-				_, text, _ = strings.Cut(text, "\n")
-			}
-			for line := range strings.Lines(text) {
-				add(strings.TrimRight(line, "\n"))
-			}
+			add(strings.TrimPrefix(e.Error(), "-: "))
 		}
 	}
 	for _, j := range p.jobs {
-		if j.err != nil && len(j.Errors) == 0 {
+		if j.err != nil && len(j.Errors) == 0 && !lacksImport(j.Package) {
 			add(j.err.Error())
 		}
 	}
 	return messages
+}
+
+// lacksImport reports whether an import is missing, so that the package's own errors would only repeat that.
+func lacksImport(pkg *packages.Package) bool {
+	for _, imported := range pkg.Imports {
+		if len(imported.Errors) > 0 && len(imported.CompiledGoFiles) == 0 {
+			return true
+		}
+	}
+	return false
 }

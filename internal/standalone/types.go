@@ -1,77 +1,91 @@
 package standalone
 
 import (
+	"errors"
 	"fmt"
 	"go/token"
 	"go/types"
+	"sync"
 
 	"golang.org/x/tools/go/packages"
 
 	"github.com/lockvet/lockvet/internal/unit"
 )
 
-// A universe gives the types of imported packages, from export data wherever there is any.
-// Types are shared, so all imports must be loaded before any is used concurrently.
+// A universe gives the types of imported packages: from export data where there is any, and else from their declarations.
 type universe struct {
-	fset    *token.FileSet
-	exports unit.Importer
-	loaded  map[*packages.Package]loaded
+	fset *token.FileSet
+	// types holds every package that is no test variant, by path. It does not change once jobs run.
+	types map[string]func() (*types.Package, error)
 }
 
-type loaded struct {
-	types *types.Package
-	err   error
-}
-
-// newUniverse returns a universe for pkgs, of which no two may have the same import path.
-func newUniverse(fset *token.FileSet, pkgs []*packages.Package) *universe {
-	files := map[string]string{}
-	for _, pkg := range pkgs {
-		files[pkg.PkgPath] = pkg.ExportFile
-	}
-	return &universe{fset, unit.Exports(fset, files), map[*packages.Package]loaded{}}
-}
-
-// load makes the imports of pkg available.
-func (u *universe) load(pkg *packages.Package) {
-	for _, imported := range pkg.Imports {
-		if _, done := u.loaded[imported]; done {
-			continue
+func newUniverse(p *plan) *universe {
+	u := &universe{token.NewFileSet(), map[string]func() (*types.Package, error){}}
+	exportFiles := map[string]string{}
+	for _, pkg := range p.all {
+		if pkg.ExportFile != "" {
+			exportFiles[pkg.PkgPath] = pkg.ExportFile
+		} else if !isTestVariant(pkg) {
+			u.types[pkg.PkgPath] = sync.OnceValues(func() (*types.Package, error) { return u.view().declarations(pkg) })
 		}
-		var l loaded
-		switch {
-		case imported.ExportFile != "" || imported.PkgPath == "unsafe":
-			l.types, l.err = u.exports.Import(imported.PkgPath)
-		case len(imported.CompiledGoFiles) == 0:
-			l.err = fmt.Errorf("package %s is missing", imported.PkgPath)
-		default:
-			// It does not compile, or an import does not. What it declares is often
-			// enough to analyse its importers, and its errors are reported elsewhere.
-			u.load(imported)
-			checked, _ := unit.Check(u.fset, u.source(imported))
-			l.types = checked.Types
-		}
-		u.loaded[imported] = l
 	}
+	// Reading export data adds to the packages that it mentions, so all of it is read before any is shared.
+	exports := unit.Exports(u.fset, exportFiles)
+	readImports := func(pkg *packages.Package) {
+		for _, imported := range pkg.Imports {
+			if u.types[imported.PkgPath] == nil && imported.ExportFile != "" {
+				read, err := exports(imported.PkgPath)
+				u.types[imported.PkgPath] = func() (*types.Package, error) { return read, err }
+			}
+		}
+	}
+	for _, pkg := range p.all {
+		if pkg.ExportFile == "" {
+			readImports(pkg)
+		}
+	}
+	for _, j := range p.jobs {
+		readImports(j.Package)
+	}
+	return u
 }
 
-// source describes a package whose imports are loaded.
-func (u *universe) source(pkg *packages.Package) unit.Source {
+// A view is the universe as one job sees it. An external test sees variants of packages, which are dropped with its job.
+type view struct {
+	*universe
+	variants map[*packages.Package]*types.Package
+}
+
+func (u *universe) view() view { return view{u, map[*packages.Package]*types.Package{}} }
+
+func (v view) source(pkg *packages.Package) unit.Source {
 	src := unit.Source{
 		Path:   pkg.PkgPath,
 		Files:  pkg.CompiledGoFiles,
 		Module: module(pkg),
-		Sizes:  pkg.TypesSizes,
-		Import: func(path string) (*types.Package, error) {
-			l, ok := u.loaded[pkg.Imports[path]]
-			if !ok {
-				return nil, fmt.Errorf("the go command could not load %s", path)
-			}
-			return l.types, l.err
-		},
+		Import: func(path string) (*types.Package, error) { return v.imported(pkg.Imports[path]) },
 	}
 	if pkg.Module != nil && pkg.Module.GoVersion != "" {
 		src.GoVersion = "go" + pkg.Module.GoVersion
 	}
 	return src
+}
+
+func (v view) imported(pkg *packages.Package) (_ *types.Package, err error) {
+	switch {
+	case pkg == nil:
+		return nil, errors.New("the go command could not load it")
+	case !isTestVariant(pkg):
+		return v.types[pkg.PkgPath]()
+	case v.variants[pkg] == nil:
+		v.variants[pkg], err = v.declarations(pkg)
+	}
+	return v.variants[pkg], err
+}
+
+func (v view) declarations(pkg *packages.Package) (*types.Package, error) {
+	if len(pkg.CompiledGoFiles) == 0 {
+		return nil, fmt.Errorf("package %s is missing", pkg.PkgPath)
+	}
+	return unit.Declarations(v.fset, v.source(pkg)), nil
 }

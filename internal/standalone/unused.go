@@ -42,7 +42,7 @@ func (p *plan) unusedIgnores(opts Options) ([]finding.Finding, error) {
 	}
 
 	// An importer can report in the packages below it, so those are judged only if it was part of this run.
-	workspace, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedImports | packages.NeedDeps, BuildFlags: buildFlags(opts)}, "work")
+	workspace, err := ask(opts, 0, false, "work")
 	if err != nil {
 		return nil, err
 	}

@@ -64,9 +64,9 @@ func (p *Package) pass(facts map[string]analysis.Fact, result *Result) *analysis
 	return &analysis.Pass{
 		Fset:       p.fset,
 		Files:      p.files,
-		Pkg:        p.Types,
+		Pkg:        p.types,
 		TypesInfo:  p.info,
-		TypesSizes: p.source.Sizes,
+		TypesSizes: sizes,
 		Module:     p.source.Module,
 		ResultOf:   map[*analysis.Analyzer]any{},
 		ReadFile:   os.ReadFile,
@@ -82,7 +82,7 @@ func (p *Package) pass(facts map[string]analysis.Fact, result *Result) *analysis
 		},
 		AllPackageFacts: func() []analysis.PackageFact {
 			var all []analysis.PackageFact
-			for _, imported := range p.Types.Imports() {
+			for _, imported := range p.types.Imports() {
 				if fact := facts[imported.Path()]; fact != nil {
 					all = append(all, analysis.PackageFact{Package: imported, Fact: fact})
 				}

@@ -4,6 +4,7 @@ package unit
 import (
 	"errors"
 	"go/ast"
+	"go/build"
 	"go/parser"
 	"go/scanner"
 	"go/token"
@@ -21,7 +22,6 @@ type Source struct {
 	Files           []string
 	// Module is nil for the standard library.
 	Module *analysis.Module
-	Sizes  types.Sizes
 	Import Importer
 }
 
@@ -38,43 +38,61 @@ func (i Importer) Import(path string) (*types.Package, error) {
 
 // A Package is a type-checked Source.
 type Package struct {
-	Types  *types.Package
+	types  *types.Package
 	source Source
 	fset   *token.FileSet
 	files  []*ast.File
 	info   *types.Info
 }
 
-// Check parses and type-checks a package. With an error it still returns the types that it could make out.
+var sizes = types.SizesFor("gc", build.Default.GOARCH)
+
+// Check parses and type-checks a package.
 func Check(fset *token.FileSet, src Source) (*Package, error) {
-	p := &Package{source: src, fset: fset}
+	files, errs := parse(fset, src.Files, parser.ParseComments)
 	size := 0
-	var syntaxErrors, typeErrors []error
-	for _, name := range src.Files {
-		file, err := parser.ParseFile(fset, name, nil, parser.ParseComments|parser.SkipObjectResolution)
+	for _, file := range files {
+		size += int(file.FileEnd - file.FileStart)
+	}
+	p := &Package{source: src, fset: fset, files: files, info: newInfo(size)}
+	if len(errs) == 0 {
+		checker := src.checker(func(err error) { errs = append(errs, err) })
+		p.types, _ = checker.Check(src.Path, fset, files, p.info) // The first error is among errs too.
+	}
+	if len(errs) > 0 {
+		return nil, errors.Join(errs[:min(len(errs), maxErrors)]...)
+	}
+	return p, nil
+}
+
+// Declarations returns what a package offers its importers, as far as that can be made out. [Check] reports its errors.
+func Declarations(fset *token.FileSet, src Source) *types.Package {
+	files, _ := parse(fset, src.Files, 0)
+	checker := src.checker(func(error) {})
+	checker.IgnoreFuncBodies = true
+	pkg, _ := checker.Check(src.Path, fset, files, nil)
+	return pkg
+}
+
+func (src Source) checker(report func(error)) *types.Config {
+	return &types.Config{Importer: src.Import, Sizes: sizes, GoVersion: src.GoVersion, Error: report}
+}
+
+// parse returns what can be read of the files, and the first error in each.
+func parse(fset *token.FileSet, names []string, mode parser.Mode) (files []*ast.File, errs []error) {
+	for _, name := range names {
+		file, err := parser.ParseFile(fset, name, nil, mode|parser.SkipObjectResolution)
 		if file != nil {
-			p.files, size = append(p.files, file), size+int(file.FileEnd-file.FileStart)
+			files = append(files, file)
 		}
 		if list, ok := errors.AsType[scanner.ErrorList](err); ok {
 			err = list[0]
 		}
 		if err != nil {
-			syntaxErrors = append(syntaxErrors, err)
+			errs = append(errs, err)
 		}
 	}
-	p.info = newInfo(size)
-	checker := types.Config{
-		Importer:  src.Import,
-		Sizes:     src.Sizes,
-		GoVersion: src.GoVersion,
-		Error:     func(err error) { typeErrors = append(typeErrors, err) },
-	}
-	p.Types, _ = checker.Check(src.Path, fset, p.files, p.info) // Error has seen the first error too.
-	errs := syntaxErrors
-	if len(errs) == 0 {
-		errs = typeErrors
-	}
-	return p, errors.Join(errs[:min(len(errs), maxErrors)]...)
+	return files, errs
 }
 
 // newInfo returns maps with room for about size bytes of source, since growing them is a good part of type-checking.

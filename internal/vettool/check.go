@@ -3,13 +3,13 @@ package vettool
 import (
 	"encoding/json"
 	"fmt"
-	"go/build"
 	"go/token"
 	"go/types"
 	"io"
 	"maps"
 	"os"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -66,6 +66,10 @@ func check(file string, opts *options, stdout, stderr io.Writer) error {
 	cacheable = cacheable && !followsUncached(u)
 
 	if !engine.Reads(cfg, u.describe()) {
+		if !u.VetxOnly {
+			// Reading it unasked would not do: the cache would serve its unread imports, without their facts.
+			return fmt.Errorf("not checked, since it is not in your modules: add -include=%s", includePattern(u))
+		}
 		return writeFact(u, nil, cacheable)
 	}
 	result, err := analyse(u, cfg)
@@ -84,6 +88,17 @@ func check(file string, opts *options, stdout, stderr io.Writer) error {
 	return emit(u, opts, findings, stdout, stderr)
 }
 
+// includePattern returns the pattern of -include that covers a package and those that come with it.
+func includePattern(u *unitConfig) string {
+	switch {
+	case u.module() != nil:
+		return u.module().Path + "/..."
+	case strings.HasPrefix(u.ImportPath, "cmd/"):
+		return "cmd"
+	}
+	return "std"
+}
+
 func analyse(u *unitConfig, cfg *config.Config) (*unit.Result, error) {
 	fset := token.NewFileSet()
 	exports := unit.Exports(fset, u.PackageFile)
@@ -92,7 +107,6 @@ func analyse(u *unitConfig, cfg *config.Config) (*unit.Result, error) {
 		GoVersion: u.GoVersion,
 		Files:     u.GoFiles,
 		Module:    u.module(),
-		Sizes:     types.SizesFor("gc", build.Default.GOARCH),
 		Import:    func(path string) (*types.Package, error) { return exports(u.ImportMap[path]) },
 	}
 	pkg, err := unit.Check(fset, src)
