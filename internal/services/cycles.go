@@ -8,6 +8,7 @@ import (
 
 	"github.com/lockvet/lockvet/internal/finding"
 	"github.com/lockvet/lockvet/internal/order"
+	"github.com/lockvet/lockvet/internal/source"
 )
 
 // A Service is a program, or the programs of another repository, and its lock order.
@@ -19,52 +20,54 @@ type Service struct {
 }
 
 // Cycles returns a finding for each cycle that no service has by itself.
-// hidden says in which files a finding would not be shown.
-func Cycles(all []Service, hidden func(file string) bool) []finding.Finding {
+// generated says which files a program wrote.
+func Cycles(all []Service, generated func(file string) bool) []finding.Finding {
 	if len(all) < 2 {
 		return nil
 	}
-	shared := make([]Service, len(all))
-	graphs := make([]*order.Graph, len(all))
+	var graphs []*order.Graph
 	var blamed [][2]string
-	for i, service := range all {
-		service.Graph = service.Graph.Distributed()
-		shared[i], graphs[i] = service, service.Graph
-		for _, cycle := range service.Graph.Cycles() {
+	owners := map[occurrence]Service{}
+	// Where services share code, the first of them is named.
+	for _, service := range slices.Backward(all) {
+		shared := service.Graph.Distributed()
+		graphs = append(graphs, shared)
+		for _, cycle := range shared.Cycles() {
 			blamed = append(blamed, cycle.Blamed())
 		}
+		for _, edge := range shared.Edges {
+			for _, witness := range edge.Witnesses {
+				owners[occurrence{edge.From.ID, edge.To.ID, witness.At}] = service
+			}
+		}
+	}
+	owner := func(edge order.Edge) Service {
+		return owners[occurrence{edge.From.ID, edge.To.ID, edge.Witnesses[0].At}]
 	}
 	var findings []finding.Finding
 	for _, cycle := range order.Merge(graphs...).CyclesBeyond(blamed, "") {
-		findings = append(findings, describe(cycle, shared, hidden))
+		cycle = BlameEditable(cycle, func(edge order.Edge) bool { return !owner(edge).Imported && !generated(edge.Witnesses[0].At.File) })
+		var orders []string
+		for _, edge := range cycle.Edges {
+			orders = append(orders, fmt.Sprintf("%s takes %s first", owner(edge).Name, edge.From.Name))
+		}
+		f := cycle.Finding()
+		f.Message = "across services (" + strings.Join(orders, ", ") + "): " + f.Message
+		findings = append(findings, f)
 	}
 	return findings
 }
 
-// describe blames a line that the user sees and can change if there is one, and names the service of each edge.
-func describe(cycle order.Cycle, all []Service, hidden func(file string) bool) finding.Finding {
-	editable := func(e order.Edge) bool { return !owner(e, all).Imported && !hidden(e.Witnesses[0].At.File) }
-	if i := slices.IndexFunc(cycle.Edges, editable); i > 0 {
-		cycle.Edges = slices.Concat(cycle.Edges[i:], cycle.Edges[:i])
-	}
-	var orders []string
-	for _, edge := range cycle.Edges {
-		orders = append(orders, fmt.Sprintf("%s takes %s first", owner(edge, all).Name, edge.From.Name))
-	}
-	f := cycle.Finding()
-	f.Message = "across services (" + strings.Join(orders, ", ") + "): " + f.Message
-	return f
+// An occurrence is an edge at one place.
+type occurrence struct {
+	from, to string
+	at       source.Pos
 }
 
-// owner returns the first service that has the witness chosen for an edge.
-func owner(edge order.Edge, all []Service) Service {
-	for _, service := range all {
-		for _, e := range service.Graph.Edges {
-			if e.From.ID == edge.From.ID && e.To.ID == edge.To.ID &&
-				slices.ContainsFunc(e.Witnesses, func(w order.Witness) bool { return w.At == edge.Witnesses[0].At }) {
-				return service
-			}
-		}
+// BlameEditable turns a cycle so that it blames a line which the user can change, if it has one.
+func BlameEditable(cycle order.Cycle, editable func(order.Edge) bool) order.Cycle {
+	if i := slices.IndexFunc(cycle.Edges, editable); i > 0 {
+		return order.Cycle{Edges: slices.Concat(cycle.Edges[i:], cycle.Edges[:i])}
 	}
-	return Service{Name: "a service"}
+	return cycle
 }
