@@ -11,14 +11,16 @@ const (
 	maxArrows = 60
 )
 
+// mostCompared bounds the search for implied arrows, which is quadratic.
+const mostCompared = 1000
+
 // thin hides sound edges until the drawing is readable. It never hides a marked one.
 func (d *Drawing) thin() {
 	before := len(d.arrows)
 	if before > crowded {
+		d.keepNearFaults(mostCompared)
 		d.dropImplied()
-	}
-	if len(d.arrows) > maxArrows {
-		d.keepNearFaults()
+		d.keepNearFaults(maxArrows)
 	}
 	d.hidden = before - len(d.arrows)
 }
@@ -44,8 +46,11 @@ func (d *Drawing) dropImplied() {
 	})
 }
 
-// keepNearFaults keeps the arrows nearest to the marked ones, and after those the arrows of the busiest locks.
-func (d *Drawing) keepNearFaults() {
+// keepNearFaults cuts the drawing to most arrows: those nearest to the marked ones, and after them those of the busiest locks.
+func (d *Drawing) keepNearFaults(most int) {
+	if len(d.arrows) <= most {
+		return
+	}
 	neighbours := make([][]int, len(d.locks))
 	var faulty []int
 	marked := 0
@@ -66,7 +71,7 @@ func (d *Drawing) keepNearFaults() {
 	slices.SortStableFunc(d.arrows, func(a, b arrow) int {
 		return cmp.Or(remoteness(a)-remoteness(b), traffic(b)-traffic(a))
 	})
-	d.arrows = d.arrows[:max(marked, maxArrows)]
+	d.arrows = d.arrows[:max(marked, most)]
 }
 
 // distances returns how many steps each lock is from the nearest start. That is len(next) if no path leads there.

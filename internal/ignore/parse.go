@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/lockvet/lockvet/internal/rules"
@@ -20,6 +21,7 @@ var syntax = regexp.MustCompile(`(?s)^(?://[a-z]+:.*?\s)??/[/*] ?lockvet:(\w+)\s
 func Parse(fset *token.FileSet, files []*ast.File) []Directive {
 	var directives []Directive
 	for _, file := range files {
+		lines := sync.OnceValue(func() *outline { return newOutline(fset, file) })
 		for _, group := range file.Comments {
 			for _, comment := range group.List {
 				if !strings.Contains(comment.Text, "lockvet:") {
@@ -27,7 +29,7 @@ func Parse(fset *token.FileSet, files []*ast.File) []Directive {
 				}
 				for _, d := range read(comment.Text) {
 					d.At = source.At(fset, comment.Pos())
-					d.First, d.Last = scope(fset, file, group, comment)
+					d.First, d.Last = lines().scope(group, comment)
 					directives = append(directives, d)
 				}
 			}
@@ -59,45 +61,4 @@ func read(comment string) []Directive {
 		}
 	}
 	return directives
-}
-
-// scope returns the lines that a comment covers: its own if code comes before it, and otherwise
-// those of the code below. That is all of a function, but only the head of a statement with a block.
-func scope(fset *token.FileSet, file *ast.File, group *ast.CommentGroup, comment *ast.Comment) (first, last int) {
-	line := func(pos token.Pos) int { return fset.Position(pos).Line }
-	first = line(comment.Pos())
-	target := line(group.End()) + 1
-	for node := range ast.Preorder(file) {
-		switch node.(type) {
-		case *ast.Comment, *ast.CommentGroup:
-			continue
-		}
-		if line(node.Pos()) == first || line(node.End()) == first {
-			target = first
-			break
-		}
-	}
-	for node := range ast.Preorder(file) {
-		if line(node.Pos()) != target {
-			continue
-		}
-		switch node := node.(type) {
-		case *ast.FuncDecl:
-			return first, line(node.End())
-		case *ast.BlockStmt, *ast.CaseClause, *ast.CommClause:
-			return first, target
-		case ast.Stmt:
-			return first, line(endOfHead(node))
-		}
-	}
-	return first, target
-}
-
-func endOfHead(stmt ast.Stmt) token.Pos {
-	for node := range ast.Preorder(stmt) {
-		if block, ok := node.(*ast.BlockStmt); ok {
-			return block.Lbrace
-		}
-	}
-	return stmt.End()
 }

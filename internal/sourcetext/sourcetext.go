@@ -8,6 +8,7 @@ import (
 	"go/types"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/lockvet/lockvet/internal/source"
@@ -70,10 +71,10 @@ func (files Files) Line(at source.Pos) string {
 
 // Function names the function or method declared around a place, if there is one.
 func (files Files) Function(at source.Pos) string {
-	for _, f := range files.open(at.File).functions {
-		if f.first <= at.Line && at.Line <= f.last {
-			return f.name
-		}
+	functions := files.open(at.File).functions
+	i, _ := slices.BinarySearchFunc(functions, at.Line, func(f function, line int) int { return f.last - line })
+	if i < len(functions) && functions[i].first <= at.Line {
+		return functions[i].name
 	}
 	return ""
 }
