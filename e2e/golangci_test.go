@@ -1,8 +1,11 @@
 package e2e
 
 import (
+	"bytes"
+	"go/format"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -133,6 +136,27 @@ func Refund(ctx context.Context, locks Locks, id string) error {
 	gcl.run(t, dir, "--fix")
 	if got := gcl.run(t, dir).sorted(); len(got) > 0 {
 		t.Errorf("after the fix: %q", got)
+	}
+}
+
+// Two findings of the sample have the same edit, which must be made once.
+func TestPluginFixesLeaks(t *testing.T) {
+	gcl, dir := buildLinter(t), t.TempDir()
+	sample, err := os.ReadFile(filepath.Join(drivertest.Root(), "cmd", "lockvet", "testdata", "leaks.go.txt"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	before := regexp.MustCompile(`(?m)^.* // added\n`).ReplaceAllString(string(sample), "")
+	drivertest.Write(t, dir, "-- .golangci.yml --\n"+exampleConfig(t)+"-- go.mod --\nmodule example.com/shop\n\ngo 1.26\n-- shop.go --\n"+before)
+	gcl.run(t, dir, "--fix")
+	got, err := os.ReadFile(filepath.Join(dir, "shop.go"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	// golangci-lint formats what it fixes.
+	want, err := format.Source(bytes.ReplaceAll(sample, []byte(" // added"), nil))
+	if err != nil || !bytes.Equal(got, want) {
+		t.Errorf("after the fixes (%v):\n%s", err, got)
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/lockvet/lockvet/internal/finding"
 	"github.com/lockvet/lockvet/internal/order"
 	"github.com/lockvet/lockvet/internal/project"
+	"github.com/lockvet/lockvet/internal/report"
 	"github.com/lockvet/lockvet/internal/services"
 	"github.com/lockvet/lockvet/internal/sourcetext"
 	"github.com/lockvet/lockvet/internal/standalone"
@@ -108,6 +109,8 @@ func (in *invocation) printErrors(a *analysis) {
 		if dir != "" {
 			message = strings.ReplaceAll(message, dir+string(os.PathSeparator), "")
 		}
-		_, _ = fmt.Fprintln(in.stderr, message)
+		for line := range strings.SplitSeq(message, "\n") {
+			_, _ = fmt.Fprintln(in.stderr, report.Printable(line))
+		}
 	}
 }

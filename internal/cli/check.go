@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/lockvet/lockvet/internal/baseline"
@@ -38,21 +37,31 @@ func check(in *invocation) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	a, err := in.analyse(request)
+	unknown := func() (*analysis, []finding.Finding, error) {
+		a, err := in.analyse(request)
+		if err != nil {
+			return nil, nil, err
+		}
+		findings := a.findings()
+		return a, known.New(findings, a.identify(findings)), nil
+	}
+	a, findings, err := unknown()
 	if err != nil {
 		return 0, err
 	}
-	findings := a.findings()
-	findings = known.New(findings, a.identify(findings))
-	in.printErrors(a)
-
-	if *showFixes {
-		return exitCode(a, findings), in.printFixes(dir, findings)
-	}
-	if *applyFixes {
-		if findings, err = in.applyFixes(findings); err != nil {
+	if fixes := finding.Fixes(findings); *applyFixes && !*showFixes && len(fixes) > 0 {
+		if err := fix.Apply(fixes); err != nil {
 			return 0, err
 		}
+		in.note("fixed " + countFindings(len(fixes)))
+		// The edits have moved the lines of what is left.
+		if a, findings, err = unknown(); err != nil {
+			return 0, err
+		}
+	}
+	in.printErrors(a)
+	if *showFixes {
+		return exitCode(a, findings), in.printFixes(dir, findings)
 	}
 	r := &report.Report{
 		Findings: findings, Errors: a.Errors, Files: a.files,
@@ -95,22 +104,6 @@ func (in *invocation) printFixes(dir string, findings []finding.Finding) error {
 		in.note("no safe fix for " + countFindings(rest))
 	}
 	return in.print(diff.String())
-}
-
-// applyFixes edits the files, and returns the findings that are left.
-func (in *invocation) applyFixes(findings []finding.Finding) ([]finding.Finding, error) {
-	fixes := finding.Fixes(findings)
-	changes, err := fix.Changes(fixes)
-	if err != nil {
-		return nil, err
-	}
-	for _, change := range changes {
-		if err := os.WriteFile(change.File, change.After, 0o666); err != nil {
-			return nil, err
-		}
-	}
-	in.note("fixed " + countFindings(len(fixes)))
-	return slices.DeleteFunc(findings, func(f finding.Finding) bool { return f.Fix != nil }), nil
 }
 
 func recordBaseline(in *invocation) (int, error) {

@@ -13,13 +13,22 @@ import (
 	"github.com/lockvet/lockvet/internal/source"
 )
 
+// fixers look for the fix of a rule's finding. The first step of a leak is where the lock or the transaction was taken.
+var fixers = map[string]func(*fix.Site, *Finding) *fix.Fix{
+	rules.ReleaseContext: func(site *fix.Site, _ *Finding) *fix.Fix { return site.DetachRelease() },
+	rules.LockLeak:       func(site *fix.Site, f *Finding) *fix.Fix { return site.UnlockBeforeReturn(f.Steps[0].At) },
+	rules.TxLeak:         func(site *fix.Site, f *Finding) *fix.Fix { return site.DeferRollback(f.Steps[0].At) },
+}
+
 // Report hands the driver the findings that [Select] keeps.
 func Report(pass *analysis.Pass, cfg *config.Config, ignores ignore.Set, findings []Finding) *Outcome {
 	outcome := Select(cfg, ignores, findings)
 	for i := range outcome.Findings {
 		f := &outcome.Findings[i]
-		if f.Rule == rules.ReleaseContext {
-			f.Fix = fix.DetachRelease(pass, model.NewTable(cfg.Models), f.At)
+		if fixer := fixers[f.Rule]; fixer != nil {
+			if site := fix.SiteOf(pass, model.NewTable(cfg.Models), f.At); site != nil {
+				f.Fix = fixer(site, f)
+			}
 		}
 		diagnostic := analysis.Diagnostic{Pos: position(pass, f.At), Category: f.Rule, Message: f.Text()}
 		for _, step := range f.Steps {

@@ -2,7 +2,7 @@
 package fix
 
 import (
-	"bytes"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -48,17 +48,28 @@ func Changes(fixes []*Fix) ([]Change, error) {
 			return nil, err
 		}
 		edits := byFile[file]
-		slices.SortStableFunc(edits, func(a, b Edit) int { return b.Offset - a.Offset })
-		after := bytes.Clone(before)
-		for _, edit := range edits {
+		slices.SortStableFunc(edits, func(a, b Edit) int { return a.Offset - b.Offset })
+		var after []byte
+		copied := 0
+		// One edit may be the fix of several findings.
+		for _, edit := range slices.Compact(edits) {
 			if edit.Offset > len(before) {
 				return nil, fmt.Errorf("%s changed while it was analysed", file)
 			}
-			after = slices.Insert(after, edit.Offset, []byte(edit.Text)...)
+			after, copied = append(append(after, before[copied:edit.Offset]...), edit.Text...), edit.Offset
 		}
-		changes = append(changes, Change{file, before, after})
+		changes = append(changes, Change{file, before, append(after, before[copied:]...)})
 	}
 	return changes, nil
+}
+
+// Apply makes the edits of fixes in their files.
+func Apply(fixes []*Fix) error {
+	changes, err := Changes(fixes)
+	for _, change := range changes {
+		err = errors.Join(err, os.WriteFile(change.File, change.After, 0o666))
+	}
+	return err
 }
 
 // Diff returns the change as a unified diff of the file called name.

@@ -23,6 +23,8 @@ type Rule struct {
 // The rules that code outside their own analyzer refers to.
 const (
 	Cycle           = "cycle"
+	LockLeak        = "lock-leak"
+	TxLeak          = "tx-leak"
 	ReleaseContext  = "release-context"
 	RuntimeMismatch = "runtime-mismatch"
 	BadIgnore       = "bad-ignore"
@@ -33,9 +35,9 @@ const (
 var All = []Rule{
 	{ID: "class-order", Analyzer: "lockorder", Summary: "a lock is taken while one of a later class is held"},
 	{ID: Cycle, Analyzer: "lockorder", Summary: "locks are taken in conflicting orders", YieldsTo: "class-order"},
-	{ID: "same-class", Analyzer: "lockorder", Summary: "the input decides the order of two locks of one kind", YieldsTo: "lock-leak"},
-	{ID: "relock", Analyzer: "lockorder", Summary: "a lock is taken while it is already held", YieldsTo: "lock-leak"},
-	{ID: "lock-leak", Analyzer: "lockorder", Summary: "a path leaves a lock held"},
+	{ID: "same-class", Analyzer: "lockorder", Summary: "the input decides the order of two locks of one kind", YieldsTo: LockLeak},
+	{ID: "relock", Analyzer: "lockorder", Summary: "a lock is taken while it is already held", YieldsTo: LockLeak},
+	{ID: LockLeak, Analyzer: "lockorder", Summary: "a path leaves a lock held"},
 	{ID: "unchecked-lock", Analyzer: "lockorder", Summary: "work goes on although the lock may not be held", YieldsTo: "goroutine-escape"},
 	{ID: "goroutine-escape", Analyzer: "lockorder", Summary: "a goroutine outlives the lock that it relies on"},
 	{ID: "too-many-keys", Analyzer: "lockorder", Summary: "more distributed keys are held than the limit allows"},
@@ -43,7 +45,7 @@ var All = []Rule{
 
 	{ID: "early-unlock", Analyzer: "txscope", Summary: "a lock is released before its transaction commits"},
 	{ID: "lock-in-tx", Analyzer: "txscope", Summary: "a distributed lock is taken inside a transaction", YieldsTo: "early-unlock"},
-	{ID: "tx-leak", Analyzer: "txscope", Summary: "a path neither commits nor rolls back"},
+	{ID: TxLeak, Analyzer: "txscope", Summary: "a path neither commits nor rolls back"},
 	{ID: "tx-bypass", Analyzer: "txscope", Summary: "the pool is used while its transaction is open"},
 	{ID: "tx-after-end", Analyzer: "txscope", Summary: "a transaction is used after it has ended", YieldsTo: "tx-goroutine"},
 	{ID: "tx-goroutine", Analyzer: "txscope", Summary: "a goroutine outlives the transaction that it uses"},
