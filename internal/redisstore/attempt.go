@@ -77,7 +77,11 @@ func (a *attempt) takeAll() error {
 
 // take adds a claim on keys to the hold.
 func (a *attempt) take(keys []store.Key, slot int, wait bool) error {
-	c := &claim{keys: keys, slot: slot, lease: a.req.Lease, nesting: a.req.Nesting}
+	c := &a.hold.firstClaim
+	if c.token != "" {
+		c = new(claim)
+	}
+	c.keys, c.slot, c.lease, c.nesting = keys, slot, a.req.Lease, a.req.Nesting
 	last := keys[len(keys)-1] == a.req.Keys[len(a.req.Keys)-1]
 	a.mail.open(c, a.waiter, !last)
 	if err := a.await(c, wait); err != nil {

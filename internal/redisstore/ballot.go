@@ -2,6 +2,7 @@ package redisstore
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -140,26 +141,16 @@ func (t *tally) op(i int, k kind) *op {
 // collect counts answers until decided says so, all are in, or timeout has passed.
 // An error ends the request.
 func (t *tally) collect(ctx context.Context, req *store.Request, w *waiter, timeout time.Duration, decided func() bool) error {
-	until, overdue := t.began.Add(timeout), false
-	if !req.Deadline.IsZero() && req.Deadline.Before(until) {
-		until, overdue = req.Deadline, true
-	}
-	alarm := w.alarm(until)
 	for slices.Contains(t.answered, false) && !decided() {
-		select {
-		case o := <-t.done:
-			t.count(o)
-		case <-alarm:
-			if overdue {
-				return store.ErrTimeout
-			}
+		o, err := w.wait(ctx, req, t.began.Add(timeout), t.done, nil)
+		if errors.Is(err, errOverdue) {
 			t.timeOut()
 			return nil
-		case <-req.Closing:
-			return store.ErrClosed
-		case <-ctx.Done():
-			return context.Cause(ctx)
 		}
+		if err != nil {
+			return err
+		}
+		t.count(o)
 	}
 	return nil
 }
@@ -168,7 +159,7 @@ func (t *tally) collect(ctx context.Context, req *store.Request, w *waiter, time
 func (t *tally) await(timeout time.Duration, decided func() bool) {
 	w := newWaiter()
 	defer w.free()
-	_ = t.collect(context.Background(), &store.Request{}, w, timeout, decided)
+	_ = t.collect(context.Background(), noRequest, w, timeout, decided)
 }
 
 func (t *tally) count(o *op) {

@@ -71,9 +71,7 @@ func (c *call) encode(s *server, withText bool) {
 			details = o.appendDetails(details)
 		}
 		details = append(details, ';')
-		if o.kind == raise {
-			leastFence = max(leastFence, o.fence)
-		}
+		leastFence = max(leastFence, o.fence)
 	}
 
 	copy(c.plan.bytes, []byte{byte(len(c.ops)), byte(holders), byte(heldKeys >> 8), byte(heldKeys)})

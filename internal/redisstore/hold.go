@@ -1,6 +1,8 @@
 package redisstore
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"time"
 
@@ -11,9 +13,12 @@ var errKeyGone = fmt.Errorf("%w: Redis no longer has it", store.ErrLost)
 
 // A hold is a granted request: one claim, or on Cluster one for each part.
 type hold struct {
-	server     *server
-	claims     []*claim
-	firstClaim [1]*claim // saves most holds an allocation
+	server *server
+	claims []*claim
+
+	// These save most holds two allocations.
+	firstClaim claim
+	oneClaim   [1]*claim
 }
 
 func (h *hold) Fence(i int) int64 {
@@ -57,24 +62,16 @@ func (h *hold) apply(k kind, began time.Time) (err error) {
 		o.awaited = k == release && len(h.claims) == 1
 		o.send()
 	}
-	var timeout <-chan time.Time
-	if len(done) < len(h.claims) {
-		timeout = w.alarm(began.Add(store.CallTimeout))
-	}
 	for range h.claims {
-		select {
-		case o := <-done:
-			if o.certainlyLost() {
-				err = errKeyGone
-			} else if err == nil {
-				err = o.err
-			}
-		case <-timeout:
+		o, overdue := w.wait(context.Background(), noRequest, began.Add(store.CallTimeout), done, nil)
+		switch {
+		case overdue != nil:
 			w.abandon()
-			if err == nil {
-				err = store.Unavailable(errNoReply)
-			}
-			return err
+			return cmp.Or(err, store.Unavailable(errNoReply))
+		case o.certainlyLost():
+			err = errKeyGone
+		case err == nil:
+			err = o.err
 		}
 	}
 	return err

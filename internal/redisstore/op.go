@@ -65,7 +65,7 @@ type op struct {
 	began    time.Time
 	patience int64 // milliseconds for which to believe that the client lives; 0 not to queue
 	ticket   int64 // the place in the queues; also a result
-	fence    int64 // for raise, the least that the counter must be; also a result
+	fence    int64 // in a quorum, the least that the counter must be; also a result
 	done     chan<- *op
 	awaited  bool // its sender has nothing else to do, and may be made to carry it
 

@@ -91,18 +91,22 @@ if fenced or waiting or contended then
     end
 
     local life = '86400000'
-    last = tonumber(string.match(last, '%d+') or 0)
+    local least = tonumber(string.match(last, '%d+') or 0) + 1
     if leastUptime then
-      last = math.max(last, tonumber(ARGV[operations + 5]))
+      -- Nodes that agree on the fence spare their client a write-back. So they count on from
+      -- the highest that it knows, and unless the counter is lost, the clock counts in seconds.
+      least = math.max(least - 1, tonumber(ARGV[operations + 5])) + (holders < operations and 1 or 0)
+      fence = last == '' and fence or time[1] .. '000000'
+    elseif least - fence > 1000 then
+      least = least + 128 -- the gap keeps the last batch's tickets in order
     end
-    local ahead = last + 1 - fence
+    local ahead = least - fence
     if ahead > 0 then
-      -- Numbers go through %d because Lua prints large ones with an exponent. The gap keeps
-      -- the last batch's tickets in order, and the counter lasts until the clock catches up.
-      fence = string.format('%d', last + 1 + (ahead > 1000 and 128 or 0))
-      life = string.format('%d', life + math.ceil(ahead / 1000))
+      -- Numbers go through %d because Lua prints large ones with an exponent.
+      fence = string.format('%d', least)
+      life = string.format('%d', life + math.ceil(ahead / 1000)) -- until the clock catches up
     end
-    if waiting or ahead > 0 then
+    if waiting or leastUptime or ahead > 0 then
       call('SET', KEYS[1], waiting and 'w' .. fence or fence, 'PX', life)
     end
   end
@@ -124,30 +128,46 @@ end
 -- only defers its own operation.
 local deferred -- the acquires that are left, unless all are
 if not contended and not young then
-  local try, to, args = redis.pcall, lastHeld, nil
+  local try, to, first = redis.pcall, lastHeld, holders + 1
   local unit, expiry = 'PX', lease
   if #KEYS > lastHeld + 2 and fenced then
     -- Redis would otherwise rewrite each command to this form, for its replicas.
     unit, expiry = 'PXAT', string.format('%d', time[1] * 1000 + math.floor(time[2] / 1000) + lease)
   end
-  for op = holders + 1, operations do
+
+  -- From Redis 8.4, one command takes the locks of the whole batch, if all are free and distinct.
+  if #KEYS > lastHeld + 1 and (redis.REDIS_VERSION_NUM or 0) >= 0x080400 then
+    local args, seen, n, k = {}, {}, 0, lastHeld
+    for op = first, operations do
+      local kind, locks = byte(plan, 2 * op + 3, 2 * op + 4)
+      local token = ARGV[op + 3]
+      if kind ~= GRAB or voided and voided[op - holders] then
+        seen = nil
+      end
+      for _ = 1, seen and locks or 0 do
+        k = k + 1
+        local name = KEYS[k]
+        if seen[name] then
+          seen = nil
+          break
+        end
+        seen[name], args[n + 1], args[n + 2], n = true, name, token, n + 2
+      end
+    end
+    if seen and n > 2 then
+      args[n + 1], args[n + 2], args[n + 3] = 'NX', unit, expiry
+      if try('MSETEX', n / 2, unpack(args)) == 1 then
+        first = operations + 1
+      end
+    end
+  end
+
+  for op = first, operations do
     local kind, locks = byte(plan, 2 * op + 3, 2 * op + 4)
     local token, from = ARGV[op + 3], to + 1
     local k = from
     to = to + locks
-    if kind ~= GRAB or voided and voided[op - holders] then
-      -- It is left for later.
-    elseif locks > 1 and (redis.REDIS_VERSION_NUM or 0) >= 0x080400 then
-      args = args or {}
-      for i = 1, locks do
-        args[2 * i - 1], args[2 * i] = KEYS[from + i - 1], token
-      end
-      local n = 2 * locks
-      args[n + 1], args[n + 2], args[n + 3] = 'NX', unit, expiry
-      if try('MSETEX', locks, unpack(args, 1, n + 3)) == 1 then
-        k = to + 1
-      end
-    else
+    if kind == GRAB and not (voided and voided[op - holders]) then
       -- With GET, success is a nil, which costs Lua less than an OK.
       while k <= to and not try('SET', KEYS[k], token, 'NX', unit, expiry, 'GET') do
         k = k + 1

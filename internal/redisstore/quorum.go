@@ -148,9 +148,15 @@ func (c *campaign) vote(first bool) (*tally, error) {
 	if first {
 		k = firstKind(c.req.Keys)
 	}
+	var highest int64
+	for _, s := range c.servers {
+		highest = max(highest, s.counter.Load())
+	}
 	votes := c.ballot.newTally()
 	for i := range c.ballot.seats {
-		c.ballot.seats[i].chain(c.queueing(votes.op(i, k)))
+		o := c.queueing(votes.op(i, k))
+		o.fence = highest
+		c.ballot.seats[i].chain(o)
 	}
 	err := votes.collect(c.ctx, &c.req, c.waiter, c.timeout, func() bool {
 		// A node that missed its last timeout is not waited for, unless no other has refused.

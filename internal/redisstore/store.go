@@ -39,7 +39,7 @@ func (s *Store) Acquire(ctx context.Context, req store.Request) (store.Hold, err
 	req.Keys = storedKeys(req.Keys)
 	a := attempt{Store: s, ctx: ctx, req: req, waiter: newWaiter(), hold: &hold{server: s.server}}
 	defer a.waiter.free()
-	a.hold.claims = a.hold.firstClaim[:0]
+	a.hold.claims = a.hold.oneClaim[:0]
 	if err := a.run(); err != nil {
 		return nil, err
 	}

@@ -24,31 +24,35 @@ const (
 	maxPollInterval   = 250 * time.Millisecond
 )
 
-var errNoReply = errors.New("no reply from Redis")
+var (
+	errNoReply = errors.New("no reply from Redis")
+	errOverdue = errors.New("overdue")
+)
 
 // A waiter is what a goroutine needs to wait for ops and for messages.
 type waiter struct {
 	done     chan *op
 	spare    *op // for the first op, which is most often the only one
 	wake     chan struct{}
-	timer    *time.Timer
 	recalled atomic.Bool // somebody needs one of the parts that it holds
+
+	// The timer is left running from one wait to the next, so that most never touch it.
+	timer    *time.Timer
+	alarm    chan struct{}
+	armedFor time.Time // zero if the alarm is not going to ring
 
 	mail  *mailroom // nil until it has queued
 	polls int
 }
 
 var waiters = sync.Pool{New: func() any {
-	timer := time.NewTimer(time.Hour)
-	timer.Stop()
-	return &waiter{done: make(chan *op, 1), spare: new(op), wake: make(chan struct{}, 1), timer: timer}
+	return &waiter{done: make(chan *op, 1), spare: new(op), wake: make(chan struct{}, 1), alarm: make(chan struct{}, 1)}
 }}
 
 func newWaiter() *waiter { return waiters.Get().(*waiter) }
 
 // free must come after the mailroom has closed the waiter's claims.
 func (w *waiter) free() {
-	w.timer.Stop()
 	if w.mail != nil {
 		w.mail.queued.Add(-1)
 	}
@@ -61,32 +65,58 @@ func (w *waiter) free() {
 	waiters.Put(w)
 }
 
-// alarm returns a channel that delivers at the given time, or never if that is zero.
-func (w *waiter) alarm(at time.Time) <-chan time.Time {
-	if at.IsZero() {
-		return nil
+// arm makes sure that the alarm rings no later than at, unless that is zero.
+func (w *waiter) arm(at time.Time) {
+	if at.IsZero() || !w.armedFor.IsZero() && !at.Before(w.armedFor) {
+		return
 	}
-	w.timer.Reset(time.Until(at))
-	return w.timer.C
+	w.armedFor = at
+	if alarm := w.alarm; w.timer == nil {
+		w.timer = time.AfterFunc(time.Until(at), func() { signal(alarm) })
+	} else {
+		w.timer.Reset(time.Until(at))
+	}
+}
+
+// noRequest is for a wait that no caller can end.
+var noRequest = &store.Request{}
+
+// wait returns the next op from done, or nil for a signal on wake; either may be nil.
+// It returns errOverdue at until, unless that is zero. Any other error ends the request.
+func (w *waiter) wait(ctx context.Context, req *store.Request, until time.Time, done <-chan *op, wake <-chan struct{}) (*op, error) {
+	if len(done) > 0 { // as after an errand
+		return <-done, nil
+	}
+	late := errOverdue
+	if !req.Deadline.IsZero() && (until.IsZero() || req.Deadline.Before(until)) {
+		until, late = req.Deadline, store.ErrTimeout
+	}
+	for {
+		w.arm(until)
+		select {
+		case o := <-done:
+			return o, nil
+		case <-wake:
+			return nil, nil
+		case <-w.alarm:
+			w.armedFor = time.Time{}
+			if !until.IsZero() && time.Until(until) <= 0 {
+				return nil, late
+			}
+		case <-req.Closing:
+			return nil, store.ErrClosed
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
+		}
+	}
 }
 
 // reply waits for the one op that is out. An error ends the request.
-func (w *waiter) reply(ctx context.Context, req *store.Request) (err error) {
-	if len(w.done) > 0 { // after an errand, which needs no timer
-		<-w.done
-		return nil
+func (w *waiter) reply(ctx context.Context, req *store.Request) error {
+	_, err := w.wait(ctx, req, time.Time{}, w.done, nil)
+	if err != nil {
+		w.abandon()
 	}
-	select {
-	case <-w.done:
-		return nil
-	case <-w.alarm(req.Deadline):
-		err = store.ErrTimeout
-	case <-req.Closing:
-		err = store.ErrClosed
-	case <-ctx.Done():
-		err = context.Cause(ctx)
-	}
-	w.abandon()
 	return err
 }
 
@@ -103,21 +133,10 @@ func (w *waiter) abandon() { w.done, w.spare = make(chan *op, 1), new(op) }
 
 // sleep waits until a message comes or pause is over. An error ends the request.
 func (w *waiter) sleep(ctx context.Context, req *store.Request, pause time.Duration, wake <-chan struct{}) error {
-	until := time.Now().Add(pause)
-	var timeout error
-	if !req.Deadline.IsZero() && req.Deadline.Before(until) {
-		until, timeout = req.Deadline, store.ErrTimeout
+	if _, err := w.wait(ctx, req, time.Now().Add(pause), nil, wake); !errors.Is(err, errOverdue) {
+		return err
 	}
-	select {
-	case <-wake:
-		return nil
-	case <-w.alarm(until):
-		return timeout
-	case <-req.Closing:
-		return store.ErrClosed
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
+	return nil
 }
 
 // queue counts the waiter among those that Redis has queued.
