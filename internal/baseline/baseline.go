@@ -49,7 +49,8 @@ func tokens(line string) string {
 	for {
 		_, kind, text := s.Scan()
 		if kind == token.EOF {
-			return code.String()
+			// JSON holds nothing else. A //line comment can point into a file in any encoding.
+			return strings.ToValidUTF8(code.String(), "\ufffd")
 		}
 		if text == "\n" {
 			continue

@@ -8,6 +8,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -18,7 +19,7 @@ import (
 )
 
 // schemaVersion is the newest version of the schema, and the one of a file that names none.
-const schemaVersion = "1"
+const schemaVersion = 1
 
 // maxKeyLimit and maxClasses are far above any real project's needs.
 const (
@@ -82,8 +83,11 @@ func (p *parser) settings(root *yaml.Node) {
 	var newer error
 	p.mapping(root, fields{
 		"version": func(n *yaml.Node) {
-			if strings.TrimSuffix(strings.TrimSpace(n.Value), ".0") != schemaVersion {
-				newer = fmt.Errorf("%s: this lockvet reads version %s, not %.200q; upgrade it", p.origin(n), schemaVersion, n.Value)
+			switch version, err := strconv.ParseFloat(strings.TrimSpace(n.Value), 64); {
+			case err == nil && version > schemaVersion:
+				newer = fmt.Errorf("%s: this lockvet reads version %d, not %.200q; upgrade it", p.origin(n), schemaVersion, n.Value)
+			case version != schemaVersion:
+				p.fail(n, fmt.Sprintf("want version %d, not %.200q", schemaVersion, n.Value))
 			}
 		},
 		"order":          p.order,

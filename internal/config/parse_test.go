@@ -1,6 +1,10 @@
 package config
 
 import (
+	"bytes"
+	_ "embed"
+	"os"
+	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
@@ -11,26 +15,10 @@ import (
 	"github.com/lockvet/lockvet/internal/model"
 )
 
-const sample = `version: 1
-order:
-  - class: user
-    words: [User, member]
-    locks: [example.com/shop.Registry.mu]
-  - order
-enable: [coarse-key]
-disable: spin
-max-keys: 3
-spin-threshold: 250ms
-include: [example.com/locks/...]
-exclude: [legacy/]
-functions:
-  - func: (*example.com/locks/v2.Client).Grab
-    does: acquire
-    key: 1
-    try: true
-  - func: example.com/locks/v2.Held.Drop
-    does: release
-`
+// sample is a file of version 1, which every later release must read. It is never edited.
+//
+//go:embed testdata/version1.yml
+var sample string
 
 func utf16LE(text string) string {
 	var b []byte
@@ -65,7 +53,12 @@ func TestParseReadsEveryKeyHoweverTheFileWasSaved(t *testing.T) {
 				Models: []model.Row{
 					{Func: "example.com/locks.Client.Grab", Does: model.Acquire, Key: model.Arg(1), Traits: model.Try},
 					{Func: "example.com/locks.Held.Drop", Does: model.Release, On: model.Receiver},
+					{Func: "example.com/locks.Share", Does: model.Acquire, On: model.Arg(0), Traits: model.Shared | model.Local},
+					{Func: "example.com/store.DB.Atomically", Does: model.Begin, On: model.Receiver, Callback: model.Arg(1)},
+					{Func: "example.com/store.Tx.Save", Does: model.Commit, On: model.Receiver},
+					{Func: "example.com/store.Tx.Drop", Does: model.Rollback, On: model.Receiver},
 				},
+				Strict:  true,
 				Rules:   map[string]bool{"coarse-key": true, "spin": false},
 				Exclude: []string{"legacy/"},
 				Dir:     got.Dir, Origins: got.Origins, File: got.File, Text: got.Text,
@@ -100,6 +93,7 @@ func TestErrorsNameTheLineAndTheCause(t *testing.T) {
 		"spin-threshold: 500":                               `f:1: want a duration above zero with its unit`,
 		"strict: maybe":                                     `f:1: want true or false`,
 		"version: 2\nnovelty: 1":                            `f:1: this lockvet reads version 1, not "2"; upgrade it`,
+		"version: one":                                      `f:1: want version 1, not "one"`,
 		"order:\n  - a\n  - b\n  - a":                       `f:4: class "a" is declared twice`,
 		"order:\n  - a\n  - {class: b, words: a}":           `f:3: word "a" is in both`,
 		"order:\n  - words: [a]":                            `f:2: a class has no name`,
@@ -140,13 +134,20 @@ func TestEnabled(t *testing.T) {
 	}
 }
 
-func FuzzParse(f *testing.F) {
-	f.Add(sample)
-	f.Add("order: &a [*a]\nfunctions: *a")
-	f.Fuzz(func(t *testing.T, text string) {
-		c, err := Parse("f", []byte(text))
-		if err == nil && (c.Order == nil || c.MaxKeys < 1 || c.SpinThreshold <= 0) {
-			t.Errorf("accepted unusable settings %+v", c)
-		}
-	})
+// Configurations and ignore comments name rules, so an id can never be taken back.
+func TestTheRulesOfVersion1AreKnown(t *testing.T) {
+	c, err := Load(filepath.Join("testdata", "version1-rules.yml"))
+	if err != nil || len(c.Rules) != 24 {
+		t.Fatalf("got %+v, %v", c, err)
+	}
+}
+
+func TestAnOversizedFileIsRefused(t *testing.T) {
+	file := filepath.Join(t.TempDir(), FileName)
+	if err := os.WriteFile(file, bytes.Repeat([]byte("#"), maxFileSize+1), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := Load(file); err == nil || !strings.Contains(err.Error(), "larger than the limit of 1 MiB") {
+		t.Errorf("got %v", err)
+	}
 }

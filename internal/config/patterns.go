@@ -19,7 +19,7 @@ func (c *Config) Includes(importPath string, std bool) bool {
 		case "cmd":
 			return command
 		}
-		return matchPackage(pattern, importPath) || strings.TrimSuffix(pattern, "/...") == importPath
+		return matchPackage(pattern, importPath) || matchPackage(strings.TrimSuffix(pattern, "/..."), importPath)
 	})
 }
 

@@ -2,9 +2,11 @@ package drawing
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/lockvet/lockvet/internal/order"
 	"github.com/lockvet/lockvet/internal/source"
@@ -62,4 +64,25 @@ func TestAHugeGraphKeepsItsFaultsAndTheirNeighbours(t *testing.T) {
 		!strings.Contains(text, "neighbour") || !strings.Contains(text, "444 more are hidden") {
 		t.Errorf("got\n%s", text)
 	}
+}
+
+// FuzzLabel checks that a lock's name can only ever be the text of its label.
+func FuzzLabel(f *testing.F) {
+	f.Add("stock:*")
+	f.Add("a\"]\n click n0 call x() \\")
+	shapes := map[string]*regexp.Regexp{
+		"mermaid": regexp.MustCompile(`\nflowchart TB\n    n0\["([\pL\p{Nd}./:_*-]|#\d+;)*"\]\n    n1\["other"\]\n    n0 -->\|"a.go:7"\| n1\n$`),
+		"dot":     regexp.MustCompile(`\];\n    n0 \[label="([^"\\\n]|\\[\\"])*"\];\n    n1 \[label="other"\];\n    n0 -> n1 \[label="a.go:7"\];\n}\n$`),
+	}
+	f.Fuzz(func(t *testing.T, name string) {
+		if name == "other" {
+			t.Skip()
+		}
+		d := New(&order.Graph{Edges: []order.Edge{edge(name, "other")}}, nil, Options{})
+		for format, shape := range shapes {
+			if text := Formats[format](d); !shape.MatchString(text) || !utf8.ValidString(text) {
+				t.Errorf("%q breaks out in %s:\n%s", name, format, text)
+			}
+		}
+	})
 }

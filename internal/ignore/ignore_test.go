@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/lockvet/lockvet/internal/rules"
 	"github.com/lockvet/lockvet/internal/source"
 )
 
@@ -105,4 +106,31 @@ func TestProblems(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", comment, got, want)
 		}
 	}
+}
+
+// FuzzComment checks that a comment silences only known rules, for a reason, and only where it stands.
+func FuzzComment(f *testing.F) {
+	f.Add("lockvet:ignore spin,cycle one waiter")
+	f.Add("nolint:errcheck // lockvet:ignore spin -- why")
+	f.Add("lockvet:ignor")
+	f.Fuzz(func(t *testing.T, text string) {
+		fset := token.NewFileSet()
+		file, err := parser.ParseFile(fset, "a.go", "package p\nfunc f() {\nf()\nf() //"+text+"\nf()\n}", parser.ParseComments)
+		if err != nil || strings.Contains(text, "\n") {
+			t.Skip()
+		}
+		directives := Parse(fset, []*ast.File{file})
+		if len(directives) == 0 && strings.HasPrefix(text, "lockvet:ignore") {
+			t.Errorf("%q is passed over in silence", text)
+		}
+		for _, d := range directives {
+			if d.At.Line != 4 || d.First != 4 || d.Last != 4 {
+				t.Errorf("%q covers lines %d to %d", text, d.First, d.Last)
+			}
+			_, reason, _ := strings.Cut(strings.ReplaceAll(text, "\r", ""), d.Rule)
+			if _, err := rules.Named(d.Rule); d.Problem == "" && (err != nil || strings.TrimSpace(reason) == "") {
+				t.Errorf("%q silences %q", text, d.Rule)
+			}
+		}
+	})
 }

@@ -85,7 +85,14 @@ func (o *Order) Named(name string) (rank int, ok bool) {
 // OfTemplate returns the rank of a key whose unknown parts are written as *.
 // With no class, the rank is one past the last.
 func (o *Order) OfTemplate(template string) (rank int, ok bool) {
-	return o.read(template, func(suffix string, _ bool) bool { return suffix[0] == '*' })
+	if rank, ok = o.read(template, func(suffix string, _ bool) bool { return suffix[0] == '*' }); !ok {
+		return rank, false
+	}
+	// In stock_v2:coupon:*, the runtime takes v2 for an id and so stops at an earlier word.
+	if asKey, ok := o.OfKey(strings.ReplaceAll(template, "*", "0")); ok {
+		rank = asKey
+	}
+	return rank, true
 }
 
 // OfKey returns the rank of a key. With no class, the rank is one past the last.

@@ -1,6 +1,7 @@
 package keyclass_test
 
 import (
+	"strconv"
 	"strings"
 	"testing"
 
@@ -48,4 +49,24 @@ func TestNewOrderRefusesAmbiguity(t *testing.T) {
 			t.Errorf("NewOrder(%v) = %v, want an error with %q", classes, err, want)
 		}
 	}
+}
+
+// FuzzTemplate checks that the runtime puts every key of a template in the class that the analyzer sees.
+func FuzzTemplate(f *testing.F) {
+	f.Add("lock:stock:*", uint64(7))
+	f.Add("Mutex-SKU-*:hold", uint64(0))
+	f.Add("stock_v2:coupon:*", uint64(42))
+	f.Fuzz(func(t *testing.T, template string, id uint64) {
+		rank, ok := keyclass.Default.OfTemplate(template)
+		if classes := len(keyclass.Default.Classes()); ok != (rank < classes) || rank < 0 || rank > classes {
+			t.Fatalf("%q has rank %d, %v", template, rank, ok)
+		}
+		key := strings.ReplaceAll(template, "*", strconv.FormatUint(id, 10))
+		if got, _ := keyclass.Default.OfKey(key); ok && got != rank {
+			t.Errorf("%q has rank %d, but %q has %d", template, rank, key, got)
+		}
+		if got, _ := keyclass.Default.OfTemplate("shop:{" + template); got != rank {
+			t.Errorf("%q has rank %d, but %d behind a prefix", template, rank, got)
+		}
+	})
 }

@@ -21,7 +21,7 @@ func (r *Report) github(out io.Writer) error {
 			lines = append(lines, r.place(step.At)+": "+Printable(step.Note))
 		}
 		fmt.Fprintf(&b, "::error file=%s,line=%d,col=%d,title=lockvet %s::%s\n",
-			githubProperty.Replace(Relative(r.Repository, f.At.File)), f.At.Line, r.characterColumn(f.At), f.Rule,
+			githubProperty.Replace(Printable(Relative(r.Repository, f.At.File))), f.At.Line, r.characterColumn(f.At), f.Rule,
 			githubData.Replace(strings.Join(lines, "\n")))
 	}
 	_, err := io.WriteString(out, b.String())

@@ -43,5 +43,5 @@ func (r *Report) json(out io.Writer) error {
 		}
 		doc.Findings = append(doc.Findings, entry)
 	}
-	return stored.Write(out, doc)
+	return stored.Print(out, doc)
 }

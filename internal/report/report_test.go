@@ -1,10 +1,13 @@
 package report
 
 import (
+	"bytes"
+	"encoding/json"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"unicode"
 
 	"github.com/lockvet/lockvet/internal/finding"
 	"github.com/lockvet/lockvet/internal/source"
@@ -50,4 +53,23 @@ func TestColour(t *testing.T) {
 	if err := r.text(&out); err != nil || !strings.Contains(out.String(), "\x1b[31m(spin)\x1b[0m") {
 		t.Errorf("got %q, %v", out.String(), err)
 	}
+}
+
+// FuzzMessage checks that no key or file name adds a line to a report, steers a terminal or breaks its JSON.
+func FuzzMessage(f *testing.F) {
+	f.Add("a\r::error::b\u2028\x1b[2J\xff")
+	f.Fuzz(func(t *testing.T, text string) {
+		at := source.Pos{File: "f" + text, Line: 1, Col: 1}
+		r := &Report{Findings: []finding.Finding{{Rule: "spin", At: at, Message: text, Steps: []finding.Step{{At: at, Note: text}}}}, Files: sourcetext.Files{}}
+		for format, lines := range map[string]int{"text": 2, "github": 1, "json": 0, "sarif": 0} {
+			var out bytes.Buffer
+			if err := Formats[format](r, &out); err != nil {
+				t.Fatal(err)
+			}
+			steers := bytes.ContainsFunc(out.Bytes(), func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' })
+			if lines == 0 && !json.Valid(out.Bytes()) || lines > 0 && (steers || bytes.Count(out.Bytes(), []byte("\n")) != lines) {
+				t.Errorf("%q breaks out in %s: %q", text, format, &out)
+			}
+		}
+	})
 }

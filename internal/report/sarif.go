@@ -104,7 +104,7 @@ func (r *Report) sarif(out io.Writer) error {
 	for _, f := range r.Findings {
 		run.Results = append(run.Results, r.sarifResult(f))
 	}
-	return stored.Write(out, sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
+	return stored.Print(out, sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
 }
 
 func (r *Report) sarifResult(f finding.Finding) sarifResult {

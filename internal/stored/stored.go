@@ -19,12 +19,25 @@ type Header struct {
 	Version int    `json:"version"`
 }
 
-// Write prints a document as indented JSON.
-func Write[Document any](out io.Writer, document Document) error {
+// Print writes a value as indented JSON.
+func Print[Value any](out io.Writer, value Value) error {
 	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	return encoder.Encode(document)
+	return encoder.Encode(value)
+}
+
+// Write prints a document, unless it is too large for [Read].
+func Write[Document any](out io.Writer, document Document) error {
+	var text bytes.Buffer
+	if err := Print(&text, document); err != nil {
+		return err
+	}
+	if text.Len() > maxSize {
+		return fmt.Errorf("the file would be larger than the limit of %d MiB; check fewer packages at a time", maxSize>>20)
+	}
+	_, err := text.WriteTo(out)
+	return err
 }
 
 // Read reads a file of the kind in newest, and of its version or an older one.
@@ -34,14 +47,13 @@ func Read[Document any](file string, newest Header) (*Document, error) {
 		return nil, err
 	}
 	text = bytes.TrimPrefix(text, []byte("\ufeff"))
-	var header Header
-	if err := json.Unmarshal(text, &header); err != nil {
-		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			file = fmt.Sprintf("%s:%d", file, 1+bytes.Count(text[:syntax.Offset], []byte("\n")))
-		}
-		return nil, fmt.Errorf("%s: not a %s in JSON and UTF-8: %w", file, newest.Kind, err)
+	malformed := func(err error) error {
+		return fmt.Errorf("%s:%d: not a %s in JSON and UTF-8: %w", file, lineOf(err, text), newest.Kind, err)
 	}
-	switch {
+	var header Header
+	switch err := json.Unmarshal(text, &header); {
+	case err != nil:
+		return nil, malformed(err)
 	case header.Kind != newest.Kind || header.Version < 1:
 		return nil, fmt.Errorf(`%s: not a %s: its "kind" is %.100q and its "version" %d`, file, newest.Kind, header.Kind, header.Version)
 	case header.Version > newest.Version:
@@ -49,9 +61,20 @@ func Read[Document any](file string, newest Header) (*Document, error) {
 	}
 	document := new(Document)
 	if err := json.Unmarshal(text, document); err != nil {
-		return nil, fmt.Errorf("%s: %w", file, err)
+		return nil, malformed(err)
 	}
 	return document, nil
+}
+
+// lineOf returns the line of text at which decoding it failed.
+func lineOf(err error, text []byte) int {
+	var offset int64
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		offset = syntax.Offset
+	} else if misfit, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		offset = misfit.Offset
+	}
+	return 1 + bytes.Count(text[:offset], []byte("\n"))
 }
 
 // ReadAtMost returns the content of a file, and refuses one of more than limit bytes.

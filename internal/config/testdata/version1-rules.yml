@@ -1,0 +1,26 @@
+version: 1
+enable:
+  - class-order
+  - cycle
+  - same-class
+  - relock
+  - lock-leak
+  - unchecked-lock
+  - goroutine-escape
+  - too-many-keys
+  - manual-multilock
+  - early-unlock
+  - lock-in-tx
+  - tx-leak
+  - tx-bypass
+  - tx-after-end
+  - tx-goroutine
+  - spin
+  - endless-retry
+  - no-expiry
+  - unsafe-release
+  - release-context
+  - coarse-key
+  - runtime-mismatch
+  - bad-ignore
+  - unused-ignore
