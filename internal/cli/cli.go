@@ -61,13 +61,15 @@ type command func(*invocation) (int, error)
 
 func commands() map[string]command {
 	return map[string]command{
-		"graph":    graph,
-		"baseline": recordBaseline,
-		"order":    generateOrder,
-		"rules":    listRules,
-		"explain":  explain,
-		"version":  printVersion,
-		"help":     func(*invocation) (int, error) { return 0, flag.ErrHelp },
+		"graph":     graph,
+		"baseline":  recordBaseline,
+		"order":     generateOrder,
+		"rules":     listRules,
+		"explain":   explain,
+		"version":   printVersion,
+		"-version":  printVersion,
+		"--version": printVersion,
+		"help":      func(*invocation) (int, error) { return 0, flag.ErrHelp },
 	}
 }
 
@@ -148,11 +150,11 @@ func (in *invocation) print(text string) error {
 	return err
 }
 
-// choose returns the format called name. others are named in the error, but handled by the caller.
-func choose[Format any](formats map[string]Format, name string, others ...string) (Format, error) {
+// choose returns the format called name.
+func choose[Format any](formats map[string]Format, name string) (Format, error) {
 	format, ok := formats[name]
-	if !ok && !slices.Contains(others, name) {
-		return format, errors.New(spelling.Unknown("format", name, append(slices.Sorted(maps.Keys(formats)), others...)))
+	if !ok {
+		return format, fmt.Errorf("unknown format %.200q; choose from %s", name, strings.Join(slices.Sorted(maps.Keys(formats)), ", "))
 	}
 	return format, nil
 }

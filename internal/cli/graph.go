@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"io"
+	"maps"
 	"slices"
 
 	"github.com/lockvet/lockvet/internal/drawing"
@@ -19,7 +20,9 @@ func graph(in *invocation) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	draw, err := choose(drawing.Formats, *formatName, "json")
+	formats := maps.Clone(drawing.Formats)
+	formats["json"] = nil // an export, and no drawing
+	draw, err := choose(formats, *formatName)
 	if err != nil {
 		return 0, err
 	}

@@ -29,7 +29,8 @@ type Drawing struct {
 	locks  []order.Lock
 	arrows []arrow
 	// hidden counts the edges that were left out to keep the drawing readable.
-	hidden int
+	hidden  int
+	focused bool
 }
 
 // Options choose what to draw.
@@ -54,7 +55,7 @@ func New(graph *order.Graph, cycles []order.Cycle, opts Options) *Drawing {
 			culprits[[2]string{edge.From.ID, edge.To.ID}] = edge.Witnesses[0]
 		}
 	}
-	d := &Drawing{}
+	d := &Drawing{focused: opts.Focus != ""}
 	indexes := map[string]int{}
 	index := func(lock order.Lock) int {
 		if _, ok := indexes[lock.ID]; !ok {
@@ -108,6 +109,8 @@ func (d *Drawing) shown() []int {
 // caption says how to read the drawing.
 func (d *Drawing) caption() string {
 	switch {
+	case len(d.arrows) == 0 && d.focused:
+		return "no lock in the order has a name that contains the text of -focus"
 	case len(d.arrows) == 0:
 		return "no lock is taken while another is held"
 	case d.hidden > 0:

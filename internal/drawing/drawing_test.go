@@ -46,6 +46,9 @@ func TestACrowdedGraphLosesOnlyImpliedEdges(t *testing.T) {
 	if focused := New(graph, nil, Options{Focus: "3"}); len(focused.arrows) != 9 {
 		t.Errorf("Focus drew %d edges, want the 9 of one lock", len(focused.arrows))
 	}
+	if caption := New(graph, nil, Options{Focus: "none"}).caption(); !strings.Contains(caption, "-focus") {
+		t.Errorf("a Focus that matches nothing is captioned %q", caption)
+	}
 }
 
 func TestAHugeGraphKeepsItsFaultsAndTheirNeighbours(t *testing.T) {

@@ -63,6 +63,9 @@ func NewOrder(classes []Class) (*Order, error) {
 				return nil, fmt.Errorf("class %q: word %q must not be empty or contain any of %s*", class.Name, word, separators)
 			}
 			words[i] = strings.ToLower(word)
+			if bare := trimLockWords(words[i]); bare != words[i] {
+				return nil, fmt.Errorf("class %q: keys are read without their lock or mutex, so write %q for %q", class.Name, bare, word)
+			}
 			if other, taken := order.ranks[words[i]]; taken && other != rank {
 				return nil, fmt.Errorf("word %q is in both class %q and class %q", word, classes[other].Name, class.Name)
 			}

@@ -43,6 +43,7 @@ func TestNewOrderRefusesAmbiguity(t *testing.T) {
 		"no name":        {{}},
 		"declared twice": {{Name: "seat"}, {Name: "seat"}},
 		"in both":        {{Name: "seat"}, {Name: "row", Words: []string{"Seat"}}},
+		`write "seat"`:   {{Name: "seat_lock"}},
 		"must not":       {{Name: "seat", Words: []string{"a:b"}}},
 	} {
 		if _, err := keyclass.NewOrder(classes); err == nil || !strings.Contains(err.Error(), want) {

@@ -79,6 +79,9 @@ func Import(file string) (Service, error) {
 	if err != nil {
 		return Service{}, err
 	}
+	if doc.Edges == nil {
+		return Service{}, fmt.Errorf(`%s: the list "edges" is missing`, file)
+	}
 	graph := &order.Graph{Written: slices.Sorted(slices.Values(doc.Written))}
 	for i, e := range doc.Edges {
 		if e.From.ID == "" || e.To.ID == "" || len(e.Witnesses) == 0 {
