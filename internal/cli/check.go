@@ -1,14 +1,13 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/lockvet/lockvet/internal/baseline"
+	"github.com/lockvet/lockvet/internal/config"
 	"github.com/lockvet/lockvet/internal/finding"
 	"github.com/lockvet/lockvet/internal/fix"
 	"github.com/lockvet/lockvet/internal/report"
@@ -65,7 +64,7 @@ func check(in *invocation) (int, error) {
 	}
 	r := &report.Report{
 		Findings: findings, Errors: a.Errors, Files: a.files,
-		Dir: dir, Repository: repositoryRoot(dir), Version: version(),
+		Dir: dir, Repository: config.Enclosing(dir, ".git"), Version: version(),
 		Colour: in.outputFile == "" && isTerminal(in.stdout) && os.Getenv("NO_COLOR") == "",
 	}
 	if err := in.emit(func(out io.Writer) error { return format(r, out) }); err != nil {
@@ -104,37 +103,6 @@ func (in *invocation) printFixes(dir string, findings []finding.Finding) error {
 		in.note("no safe fix for " + countFindings(rest))
 	}
 	return in.print(diff.String())
-}
-
-func recordBaseline(in *invocation) (int, error) {
-	request, err := in.parseRequest(".lockvet-baseline.json")
-	if err != nil {
-		return 0, err
-	}
-	a, err := in.analyse(request)
-	if err != nil {
-		return 0, err
-	}
-	if len(a.Errors) > 0 {
-		in.printErrors(a)
-		return 0, errors.New("no baseline was written, since it would be incomplete")
-	}
-	entries := a.identify(a.findings())
-	if err := in.emit(func(out io.Writer) error { return baseline.Write(out, entries) }); err != nil {
-		return 0, err
-	}
-	in.note(fmt.Sprintf("recorded %s; check with -baseline=%s", countFindings(len(entries)), in.outputFile))
-	return exitClean, nil
-}
-
-// repositoryRoot returns the root of the Git checkout that holds dir, or else dir.
-func repositoryRoot(dir string) string {
-	for root := dir; root != filepath.Dir(root); root = filepath.Dir(root) {
-		if _, err := os.Stat(filepath.Join(root, ".git")); err == nil {
-			return root
-		}
-	}
-	return dir
 }
 
 func countFindings(n int) string {

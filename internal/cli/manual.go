@@ -1,23 +1,16 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"runtime"
-	"runtime/debug"
 	"strings"
 	"text/tabwriter"
 
 	manual "github.com/lockvet/lockvet/docs/rules"
 	"github.com/lockvet/lockvet/internal/project"
 	"github.com/lockvet/lockvet/internal/rules"
-	"github.com/lockvet/lockvet/internal/setupcheck"
 )
-
-const modulePath = "github.com/lockvet/lockvet"
 
 func listRules(in *invocation) (int, error) {
 	if err := in.parseFlagsOnly(); err != nil {
@@ -61,36 +54,4 @@ func explain(in *invocation) (int, error) {
 		return 0, err
 	}
 	return exitClean, in.print(page)
-}
-
-func generateOrder(in *invocation) (int, error) {
-	// go generate sets GOPACKAGE.
-	pkg := in.flags.String("package", cmp.Or(os.Getenv("GOPACKAGE"), "main"), "")
-	in.flags.StringVar(&in.outputFile, "o", "", "")
-	if err := in.parseFlagsOnly(); err != nil {
-		return 0, err
-	}
-	cfg, err := project.Settings()
-	if err != nil {
-		return 0, err
-	}
-	code, err := setupcheck.Generate(cfg, *pkg)
-	if err != nil {
-		return 0, err
-	}
-	return exitClean, in.print(string(code))
-}
-
-func printVersion(in *invocation) (int, error) {
-	if err := in.parseFlagsOnly(); err != nil {
-		return 0, err
-	}
-	return exitClean, in.print(fmt.Sprintf("lockvet %s, built with %s\n", version(), runtime.Version()))
-}
-
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Path == modulePath && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
 }

@@ -77,12 +77,17 @@ func ModuleRoot(dir string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	for root := range upward(dir) {
-		if exists(filepath.Join(root, "go.mod")) {
-			return root, nil
+	return Enclosing(dir, "go.mod"), nil
+}
+
+// Enclosing returns the nearest directory in or above dir that holds a file called name, or else dir itself.
+func Enclosing(dir, name string) string {
+	for above := range upward(dir) {
+		if exists(filepath.Join(above, name)) {
+			return above
 		}
 	}
-	return dir, nil
+	return dir
 }
 
 func upward(dir string) iter.Seq[string] {

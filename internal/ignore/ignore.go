@@ -3,11 +3,7 @@
 //	//lockvet:ignore RULE[,RULE...] reason
 package ignore
 
-import (
-	"slices"
-
-	"github.com/lockvet/lockvet/internal/source"
-)
+import "github.com/lockvet/lockvet/internal/source"
 
 // A Directive silences one rule on a run of lines. A comment that names several rules gives one for each.
 type Directive struct {
@@ -20,24 +16,18 @@ type Directive struct {
 	Problem string
 }
 
-// Covers reports whether d silences rule at that place.
-func (d Directive) Covers(rule string, at source.Pos) bool {
+func (d Directive) covers(rule string, at source.Pos) bool {
 	return d.First <= at.Line && at.Line <= d.Last && d.Rule == rule && d.At.File == at.File && d.Problem == ""
 }
 
 // A Set holds the directives of any number of files.
 type Set []Directive
 
-// Covers reports whether some directive silences rule at that place.
-func (s Set) Covers(rule string, at source.Pos) bool {
-	return slices.ContainsFunc(s, func(d Directive) bool { return d.Covers(rule, at) })
-}
-
 // Covering returns the directives that silence rule at that place.
 func (s Set) Covering(rule string, at source.Pos) []Directive {
 	var covering []Directive
 	for _, d := range s {
-		if d.Covers(rule, at) {
+		if d.covers(rule, at) {
 			covering = append(covering, d)
 		}
 	}

@@ -74,11 +74,11 @@ func TestScopes(t *testing.T) {
 	for _, ending := range []string{"\n", "\r\n"} {
 		set := parse(t, strings.ReplaceAll(scopes, "\n", ending))
 		for i, line := range strings.Split(scopes, "\n") {
-			got := set.Covers("spin", source.Pos{File: "a.go", Line: i + 1})
+			got := len(set.Covering("spin", source.Pos{File: "a.go", Line: i + 1})) > 0
 			if strings.Contains(line, "covered(") && !got || strings.Contains(line, "exposed(") && got {
 				t.Errorf("line %d, %q: covered is %v", i+1, line, got)
 			}
-			if set.Covers("spin", source.Pos{File: "b.go", Line: i + 1}) {
+			if len(set.Covering("spin", source.Pos{File: "b.go", Line: i + 1})) > 0 {
 				t.Errorf("line %d of another file is covered", i+1)
 			}
 		}

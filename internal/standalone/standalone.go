@@ -10,12 +10,11 @@ import (
 	"runtime"
 	"strings"
 
-	"golang.org/x/tools/go/packages"
-
 	"github.com/lockvet/lockvet/internal/config"
 	"github.com/lockvet/lockvet/internal/finding"
 	"github.com/lockvet/lockvet/internal/order"
 	"github.com/lockvet/lockvet/internal/services"
+	"github.com/lockvet/lockvet/internal/unit"
 )
 
 // Options say what to analyse.
@@ -42,15 +41,9 @@ type Result struct {
 	importPaths map[string]string // by directory
 }
 
-// ballastSize is memory that is never touched, but that the collector counts as live. It spares a small
-// program most collections and, unlike a higher GOGC, adds only a constant to the peak of a large one.
-const ballastSize = 96 << 20
-
 // Run analyses the packages. Its error means that it could not start.
 func Run(opts Options) (*Result, error) {
-	ballast := make([]byte, ballastSize)
-	defer runtime.KeepAlive(ballast)
-
+	defer runtime.KeepAlive(unit.Ballast())
 	roots, err := list(opts)
 	if err != nil {
 		return nil, err
@@ -99,36 +92,4 @@ func (r *Result) Portable(file string) string {
 		return file
 	}
 	return filepath.Base(file)
-}
-
-// errors returns, once each, what went wrong. The go command's word comes first, since it names the cause.
-func (p *plan) errors() []string {
-	var messages []string
-	seen := map[string]bool{}
-	add := func(message string) {
-		if message = strings.TrimSpace(message); !seen[message] {
-			seen[message], messages = true, append(messages, message)
-		}
-	}
-	for _, pkg := range p.all {
-		for _, e := range pkg.Errors {
-			add(strings.TrimPrefix(e.Error(), "-: "))
-		}
-	}
-	for _, j := range p.jobs {
-		if j.err != nil && len(j.Errors) == 0 && !lacksImport(j.Package) {
-			add(j.err.Error())
-		}
-	}
-	return messages
-}
-
-// lacksImport reports whether an import is missing, so that the package's own errors would only repeat that.
-func lacksImport(pkg *packages.Package) bool {
-	for _, imported := range pkg.Imports {
-		if len(imported.Errors) > 0 && len(imported.CompiledGoFiles) == 0 {
-			return true
-		}
-	}
-	return false
 }

@@ -8,6 +8,7 @@ import (
 	"io"
 	"maps"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -100,6 +101,7 @@ func includePattern(u *unitConfig) string {
 }
 
 func analyse(u *unitConfig, cfg *config.Config) (*unit.Result, error) {
+	defer runtime.KeepAlive(unit.Ballast())
 	fset := token.NewFileSet()
 	exports := unit.Exports(fset, u.PackageFile)
 	src := unit.Source{
