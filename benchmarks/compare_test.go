@@ -26,7 +26,7 @@ func TestOneNode(t *testing.T) {
 }
 
 func TestReadLocks(t *testing.T) {
-	oneKey := load{name: "shared", clients: 4, workers: 64, keys: 1, shared: 1, overlap: true}
+	oneKey := load{name: "shared", clients: 4, workers: 64, keys: 1, shared: 1, reads: true}
 	compareUnder(t, []library{{"runtime", openRuntimeReader}}, nodeArena(testserver.AnyRedis(t).Start(t)), w1, w2, w3, oneKey)
 }
 

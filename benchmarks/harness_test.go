@@ -33,7 +33,7 @@ type load struct {
 	keys             int // in each operation
 	shared           int // how many keys all workers draw from; 0 gives each its own
 	hold, think      time.Duration
-	overlap          bool // holders may share a key, as readers do
+	reads            bool // holders may share a key
 }
 
 // An arena is the servers on which libraries are compared.
@@ -58,6 +58,7 @@ type result struct {
 	scripts   float64       // script calls an operation
 	redisCPU  time.Duration // an operation
 	failures  int
+	overlaps  int // times that a key had two holders
 }
 
 // compare measures the libraries in turn, round after round, so that a change in the
@@ -86,8 +87,8 @@ func compare(t *testing.T, l load, libraries []library, a arena) {
 				grace = time.Minute
 			}
 			r := measure(t, l, clients[i], a, duration, grace)
-			if i == 0 && r.failures > 0 {
-				t.Errorf("%s: %d operations failed", libraries[i].name, r.failures)
+			if i == 0 && r.failures+r.overlaps > 0 {
+				t.Errorf("%s: %d operations failed, and %d shared a key", libraries[i].name, r.failures, r.overlaps)
 			}
 			if round > 0 {
 				results[i] = append(results[i], r)
@@ -110,7 +111,7 @@ func measure(t *testing.T, l load, clients []locker, a arena, duration, grace ti
 	}
 	holders := make([]atomic.Int32, len(keys))
 	waits := make([][]time.Duration, l.workers)
-	var completed, failures atomic.Int64
+	var completed, failures, overlaps atomic.Int64
 
 	runtime.GC()
 	before := a.usage(t)
@@ -134,7 +135,9 @@ func measure(t *testing.T, l load, clients []locker, a arena, duration, grace ti
 				granted := time.Now()
 				waits[w] = append(waits[w], granted.Sub(began))
 				if err == nil {
-					l.occupy(t, holders, picks)
+					if !l.occupy(holders, picks) && !l.reads {
+						overlaps.Add(1)
+					}
 					err = unlock()
 				}
 				if err != nil {
@@ -161,6 +164,7 @@ func measure(t *testing.T, l load, clients []locker, a arena, duration, grace ti
 		scripts:   (after.scripts - before.scripts) / float64(len(all)),
 		redisCPU:  (after.cpu - before.cpu) / time.Duration(len(all)),
 		failures:  int(failures.Load()),
+		overlaps:  int(overlaps.Load()),
 	}
 }
 
@@ -177,17 +181,17 @@ func (l load) pick(worker int, picks []int) {
 	}
 }
 
-// occupy is the critical section, which checks that it is alone.
-func (l load) occupy(t *testing.T, holders []atomic.Int32, picks []int) {
+// occupy is the critical section, and reports whether it was alone.
+func (l load) occupy(holders []atomic.Int32, picks []int) (alone bool) {
+	alone = true
 	for _, pick := range picks {
-		if holders[pick].Add(1) != 1 && !l.overlap {
-			t.Error("a key has two holders")
-		}
+		alone = holders[pick].Add(1) == 1 && alone
 	}
 	time.Sleep(l.hold)
 	for _, pick := range picks {
 		holders[pick].Add(-1)
 	}
+	return alone
 }
 
 // A usage is what the servers have done since they started.
@@ -226,7 +230,7 @@ func median[T cmp.Ordered](results []result, field func(result) T) T {
 }
 
 func report(l load, libraries []library, results [][]result) {
-	fmt.Printf("\n| %s | operations/s | range | p99 wait | script calls | Redis CPU | failures |\n|---|--:|--:|--:|--:|--:|--:|\n", l.name)
+	fmt.Printf("\n| %s | operations/s | range | p99 wait | script calls | Redis CPU | failures | two holders |\n|---|--:|--:|--:|--:|--:|--:|--:|\n", l.name)
 	medians := make([]result, len(libraries))
 	fastest := 0
 	for i, rs := range results {
@@ -239,9 +243,10 @@ func report(l load, libraries []library, results [][]result) {
 		for _, r := range rs {
 			low, high = min(low, r.perSecond), max(high, r.perSecond)
 			m.failures += r.failures
+			m.overlaps += r.overlaps
 		}
-		fmt.Printf("| %s | %.0f | %.0f to %.0f | %.2f ms | %.2f | %.1f µs | %d |\n", libraries[i].name,
-			m.perSecond, low, high, m.p99.Seconds()*1e3, m.scripts, m.redisCPU.Seconds()*1e6, m.failures)
+		fmt.Printf("| %s | %.0f | %.0f to %.0f | %.2f ms | %.2f | %.1f µs | %d | %d |\n", libraries[i].name,
+			m.perSecond, low, high, m.p99.Seconds()*1e3, m.scripts, m.redisCPU.Seconds()*1e6, m.failures, m.overlaps)
 		if fastest == 0 || m.perSecond > medians[fastest].perSecond {
 			fastest = i
 		}

@@ -100,7 +100,7 @@ func TestRuntimeSharesKeysWithOtherLibraries(t *testing.T) {
 	a := nodeArena(testserver.AnyRedis(t).Start(t))
 	clients := []locker{openRuntime(t, a), tunedRedsync(plain).open(t, a), tunedRedislock(plain).open(t, a)}
 	mixed := load{workers: 6, keys: 1, shared: 2, hold: time.Millisecond, think: time.Millisecond}
-	if r := measure(t, mixed, clients, a, time.Second, time.Minute); r.failures > 0 || r.perSecond == 0 {
-		t.Errorf("%d operations failed and %.0f a second succeeded", r.failures, r.perSecond)
+	if r := measure(t, mixed, clients, a, time.Second, time.Minute); r.failures+r.overlaps > 0 || r.perSecond == 0 {
+		t.Errorf("%d operations failed, %d shared a key, and %.0f a second succeeded", r.failures, r.overlaps, r.perSecond)
 	}
 }

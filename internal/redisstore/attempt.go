@@ -1,6 +1,7 @@
 package redisstore
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,6 +31,9 @@ type attempt struct {
 	req    store.Request
 	waiter *waiter
 	hold   *hold
+	// arrival is the request's place in the queues of its later parts. Were it to join
+	// the end of each, it would keep its earlier parts idle for that much longer.
+	arrival int64
 }
 
 func (a *attempt) run() error {
@@ -94,7 +98,11 @@ func (a *attempt) take(keys []store.Key, slot int, wait bool) error {
 
 // await asks for c until it is granted. If it fails, it leaves nothing of c in Redis.
 func (a *attempt) await(c *claim, wait bool) error {
-	first := a.ask(c, firstKind(c.keys), 0, wait)
+	var ticket int64
+	if wait {
+		ticket = a.arrival
+	}
+	first := a.ask(c, firstKind(c.keys), ticket, wait)
 	for o := first; ; o = a.ask(c, acquire, o.ticket, true) {
 		if err := a.waiter.reply(a.ctx, &a.req); err != nil {
 			a.withdraw(o)
@@ -103,6 +111,7 @@ func (a *attempt) await(c *claim, wait bool) error {
 			}
 			return err
 		}
+		a.arrival = cmp.Or(a.arrival, o.ticket, o.fence)
 		switch {
 		case errors.Is(o.err, store.ErrNotReplicated):
 			a.settle(&op{kind: withdraw, claim: c})
@@ -152,8 +161,10 @@ func (a *attempt) ask(c *claim, k kind, ticket int64, wait bool) *op {
 // sleep waits for a reason to ask again after o, and keeps the parts already held alive.
 func (a *attempt) sleep(o *op) error {
 	a.waiter.queue(a.mail)
-	a.server.listener.need()
-	expectMessage := o.err == nil && o.status == refused && a.server.listener.listening.Load()
+	if o.lane != nil {
+		o.lane.listener.need()
+	}
+	expectMessage := o.err == nil && o.status == refused && o.lane.listener.listening.Load()
 	pause := a.waiter.pause(expectMessage, o.holderLeft)
 	parts := len(a.hold.claims) > 0
 	if parts {

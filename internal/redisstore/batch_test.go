@@ -91,6 +91,33 @@ func TestConcurrentRequestsShareCalls(t *testing.T) {
 	}
 }
 
+func TestOneBatchGrantsAKeyOnce(t *testing.T) {
+	t.Parallel()
+	testserver.EachRedis(t, func(t *testing.T, build testserver.RedisBuild) {
+		r := newRig(t, build.Start(t))
+		client := r.proxied(long)
+		r.proxy.DelayReplies(50 * time.Millisecond) // so that the requests share a batch
+		for i := range 2 {
+			storetest.Start(func() (*lockrt.Lease, error) { return client.TryLock(r.Ctx, fmt.Sprint("ahead", i)) })
+			time.Sleep(10 * time.Millisecond)
+		}
+		var tries []*storetest.Pending
+		for i := range 20 {
+			tries = append(tries, storetest.Start(func() (*lockrt.Lease, error) { return client.TryMultiLock(r.Ctx, "k", fmt.Sprint("own", i)) }))
+		}
+		holders := 0
+		for _, try := range tries {
+			if lease, err := try.Result(); !errors.Is(err, lockrt.ErrTaken) {
+				r.Held(lease, err)
+				holders++
+			}
+		}
+		if holders != 1 {
+			t.Errorf("the key has %d holders", holders)
+		}
+	})
+}
+
 func TestLockNamedLikeAHelperIsJustALock(t *testing.T) {
 	r := startRig(t)
 	client := r.Client(lockrt.WithPrefix(""))

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/lockvet/lockvet/internal/redislayout"
 	"github.com/lockvet/lockvet/internal/storetest"
 	"github.com/lockvet/lockvet/internal/testserver"
 	lockrt "github.com/lockvet/lockvet/runtime"
@@ -22,10 +23,12 @@ func TestOnCluster(t *testing.T) {
 		t.Parallel()
 		cluster := build.StartCluster(t)
 		for name, test := range map[string]func(*storetest.Scene, *testserver.Cluster){
-			"PartsAreRenewedWhileWaiting": partsAreRenewedWhileWaiting,
-			"LostPartIsTakenAgain":        lostPartIsTakenAgain,
-			"SlotMovesUnderALock":         slotMovesUnderALock,
-			"EveryKeyIsDeclared":          everyKeyIsDeclared,
+			"PartsAreRenewedWhileWaiting":      partsAreRenewedWhileWaiting,
+			"LostPartIsTakenAgain":             lostPartIsTakenAgain,
+			"WaiterKeepsItsPlaceForLaterParts": waiterKeepsItsPlaceForLaterParts,
+			"WaiterListensAtItsKeysNode":       waiterListensAtItsKeysNode,
+			"SlotMovesUnderALock":              slotMovesUnderALock,
+			"EveryKeyIsDeclared":               everyKeyIsDeclared,
 		} {
 			t.Run(name, func(t *testing.T) { test(storetest.NewScene(t, storeOn(cluster.Client(t))), cluster) })
 		}
@@ -53,6 +56,31 @@ func lostPartIsTakenAgain(s *storetest.Scene, cluster *testserver.Cluster) {
 	time.Sleep(storetest.Lease / 10) // a part younger than this is not checked
 	s.Release(holder)
 	s.Release(s.Held(waiter.Result()))
+}
+
+func waiterKeepsItsPlaceForLaterParts(s *storetest.Scene, _ *testserver.Cluster) {
+	client := s.Client(long)
+	first, second := s.Held(client.Lock(s.Ctx, "{a}")), s.Held(client.Lock(s.Ctx, "{b}"))
+	earlier := s.Queue(s.Ctx, client, "{a}", "{b}")
+	later := s.Queue(s.Ctx, client, "{b}")
+	s.Release(first)
+	s.AwaitWaiting("{b}", 2)
+	s.Release(second)
+	s.Release(s.Held(earlier.Result())) // out of turn, this would time out
+	s.Held(later.Result())
+}
+
+func waiterListensAtItsKeysNode(s *storetest.Scene, cluster *testserver.Cluster) {
+	client := s.Client(long)
+	for _, key := range []string{"{a}", "{b}", "{c}"} { // one on each shard
+		node := cluster.Primaries[cluster.ShardOf(cluster.Slot(key))].Admin
+		s.Held(client.Lock(s.Ctx, key))
+		s.Queue(s.Ctx, client, key)
+		id, _ := redislayout.ClientOf(node.Get(s.Ctx, s.Stored(key)).Val())
+		testserver.Await(s, "a subscription at the node of "+key, func() bool {
+			return node.PubSubNumSub(s.Ctx, redislayout.Channel(id)).Val()[redislayout.Channel(id)] == 1
+		})
+	}
 }
 
 func slotMovesUnderALock(s *storetest.Scene, cluster *testserver.Cluster) {

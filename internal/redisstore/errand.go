@@ -9,7 +9,7 @@ import (
 
 const (
 	// acquireErrandTimeout is about the longest that an errand keeps a caller from its context.
-	acquireErrandTimeout = 100 * time.Millisecond
+	acquireErrandTimeout = 20 * time.Millisecond
 	// A release cannot be cancelled, and if it is sent twice it cannot tell that a key was lost.
 	releaseErrandTimeout = 2 * time.Second
 	// quickTrip is the round trip above which a hand-over to a worker is too small to matter.

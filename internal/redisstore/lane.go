@@ -40,6 +40,7 @@ type lane struct {
 	rdb      *redis.Client
 	flights  int
 	replicas replicaCount
+	listener listener
 	wake     chan struct{} // one signal for each idle worker that has been called back
 	calm     atomic.Bool   // the next lone op may go as an errand
 
@@ -53,10 +54,11 @@ type lane struct {
 }
 
 func newLane(s *server, rdb *redis.Client) *lane {
-	return &lane{server: s, rdb: rdb, flights: maxFlights, wake: make(chan struct{}, maxStalledFlights)}
+	return &lane{server: s, rdb: rdb, flights: maxFlights, listener: listener{server: s, rdb: rdb}, wake: make(chan struct{}, maxStalledFlights)}
 }
 
 func (l *lane) add(o *op) {
+	o.lane = l
 	if o.awaited {
 		if o.awaited = false; l.runErrand(o) {
 			return
@@ -155,7 +157,7 @@ func (l *lane) rest(timer *time.Timer) bool {
 	case <-l.wake:
 		return true
 	case <-timer.C:
-	case <-l.server.closed:
+	case <-l.server.life.Done():
 	}
 	l.mu.Lock()
 	called := l.idle == 0

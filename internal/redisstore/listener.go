@@ -24,11 +24,11 @@ const (
 	maxResubscribePause   = 2 * time.Second
 )
 
-// A listener subscribes to the client's channel on one server, while there are waiters.
+// A listener subscribes to the client's channel on one node, while there are waiters.
+// A Cluster would pass on another node's messages, but its bus can hold them up for 40 ms.
 type listener struct {
 	server    *server
-	rdb       redis.UniversalClient
-	mail      *mailroom
+	rdb       *redis.Client
 	listening atomic.Bool
 
 	mu       sync.Mutex         // guards the rest
@@ -36,30 +36,16 @@ type listener struct {
 	lastUsed time.Time
 }
 
-// need starts the subscription if there is none. It is not called after close.
+// need starts the subscription if there is none. Each waiter calls it whenever it sleeps.
 func (l *listener) need() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.lastUsed = time.Now()
 	if l.stop == nil {
 		var ctx context.Context
-		ctx, l.stop = context.WithCancel(context.Background())
+		ctx, l.stop = context.WithCancel(l.server.life)
 		go l.run(ctx)
 	}
-}
-
-func (l *listener) close() {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.closeLocked()
-}
-
-func (l *listener) closeLocked() {
-	if l.stop != nil {
-		l.stop()
-		l.stop = nil
-	}
-	l.listening.Store(false)
 }
 
 // mark records the state of the subscription that runs under ctx, unless it has been
@@ -69,8 +55,10 @@ func (l *listener) mark(ctx context.Context, listening bool) {
 	defer l.mu.Unlock()
 	switch {
 	case ctx.Err() != nil:
-	case time.Since(l.lastUsed) > unused && l.mail.queued.Load() == 0:
-		l.closeLocked()
+	case time.Since(l.lastUsed) > unused:
+		l.stop()
+		l.stop = nil
+		l.listening.Store(false)
 	default:
 		l.listening.Store(listening)
 	}
@@ -92,7 +80,7 @@ func (l *listener) run(ctx context.Context) {
 
 // listen serves one subscription until it fails, and reports whether it ever worked.
 func (l *listener) listen(ctx context.Context) (worked bool) {
-	pubsub := l.rdb.Subscribe(ctx, redislayout.Channel(l.mail.client))
+	pubsub := l.rdb.Subscribe(ctx, redislayout.Channel(l.server.mail.client))
 	// Closing is what interrupts a read. It fails only if it has been done before.
 	hangUp := func() { _ = pubsub.Close() }
 	defer context.AfterFunc(ctx, hangUp)()
@@ -112,11 +100,11 @@ func (l *listener) listen(ctx context.Context) (worked bool) {
 		case *redis.Subscription:
 			worked = true
 			l.mark(ctx, true)
-			l.mail.wakeAll()
+			l.server.mail.wakeAll()
 		case *redis.Pong:
 			l.mark(ctx, worked)
 		case *redis.Message:
-			if stray := l.mail.deliver(received.Payload); stray != nil {
+			if stray := l.server.mail.deliver(received.Payload); stray != nil {
 				(&op{kind: dequeue, claim: stray, server: l.server, began: time.Now()}).send()
 			}
 		}

@@ -69,6 +69,7 @@ type op struct {
 	done     chan<- *op
 	awaited  bool // its sender has nothing else to do, and may be made to carry it
 
+	lane       *lane // the last that it took; nil if there was none
 	err        error
 	status     status
 	holderLeft time.Duration // for the first in a queue, how long the blocker has left

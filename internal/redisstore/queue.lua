@@ -306,7 +306,7 @@ local function newQueues()
     end
     if owns(w) or eligible(w) then
       take(w, lease)
-      if patience > 0 then
+      if patience > 0 and head(w[1]) then
         dequeue(w)
       end
       settle()

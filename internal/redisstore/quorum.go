@@ -230,8 +230,8 @@ func (c *campaign) sleep(votes *tally, splits int) error {
 	c.waiter.queue(c.mail)
 	listening := 0
 	for _, s := range c.servers {
-		s.listener.need()
-		if s.listener.listening.Load() {
+		s.lane.listener.need()
+		if s.lane.listener.listening.Load() {
 			listening++
 		}
 	}

@@ -120,6 +120,26 @@ func TestQuorumFencesRiseWhenMajoritiesDiffer(t *testing.T) {
 	}
 }
 
+func TestQuorumFencesRiseWhenEveryNodeIsFlushed(t *testing.T) {
+	p := startPanel(t)
+	var last int64
+	for range 5 {
+		client := p.Client() // a new one, which knows no fence
+		for range 3 {
+			lease := p.Held(client.Lock(p.Ctx, "k"))
+			if lease.Fence("k") <= last {
+				t.Fatalf("fence %d follows %d", lease.Fence("k"), last)
+			}
+			last = lease.Fence("k")
+			p.Release(lease)
+		}
+		p.Want(client.Close(), nil)
+		for _, node := range p.nodes {
+			must(t, node.Admin.FlushAll(p.Ctx).Err())
+		}
+	}
+}
+
 func TestRestartedNodeAbstainsForALease(t *testing.T) {
 	p := startPanel(t)
 	p.occupy(2)

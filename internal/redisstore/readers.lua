@@ -2,14 +2,18 @@
 -- Readers share a lock by leaving READERS at its name, which keeps out every writer, and
 -- their tokens in a sorted set, scored by expiry. Both keys expire with the last reader.
 
+local function expireAfter(name, life)
+  life = string.format('%d', life)
+  call('SET', name, READERS, 'PX', life)
+  call('PEXPIRE', base .. 'r:' .. name, life)
+end
+
 local function expireWithLastReader(name)
   local set = base .. 'r:' .. name
   call('ZREMRANGEBYSCORE', set, '-inf', string.format('(%d', millis))
   local last = call('ZRANGE', set, '-1', '-1', 'WITHSCORES')[2]
   if last then
-    local left = string.format('%d', last - millis + 1)
-    call('SET', name, READERS, 'PX', left)
-    call('PEXPIRE', set, left)
+    expireAfter(name, last - millis + 1)
   else
     call('DEL', name)
   end
@@ -26,7 +30,11 @@ local function addReader(name, token, life, first)
     call('DEL', base .. 'r:' .. name)
   end
   call('ZADD', base .. 'r:' .. name, string.format('%d', millis + life + 1), token)
-  expireWithLastReader(name)
+  if first then
+    expireAfter(name, life + 2)
+  else
+    expireWithLastReader(name)
+  end
 end
 
 local function removeReader(name, token)

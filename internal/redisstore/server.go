@@ -1,6 +1,7 @@
 package redisstore
 
 import (
+	"context"
 	"sync/atomic"
 	"time"
 
@@ -13,7 +14,7 @@ import (
 type server struct {
 	lane     *lane   // nil for a Cluster
 	router   *router // nil unless a Cluster
-	listener listener
+	mail     *mailroom
 	replicas replicaPolicy
 
 	// These are for the nodes of a quorum.
@@ -25,13 +26,15 @@ type server struct {
 
 	outstanding atomic.Int64  // ops sent and not finished
 	drained     chan struct{} // signalled when none is left
-	closed      chan struct{}
+
+	life context.Context // ends at close
+	end  context.CancelFunc
 }
 
 func newServer(rdb redis.UniversalClient, mail *mailroom, replicas int) (*server, error) {
-	s := &server{drained: make(chan struct{}, 1), closed: make(chan struct{})}
+	s := &server{mail: mail, drained: make(chan struct{}, 1)}
+	s.life, s.end = context.WithCancel(context.Background())
 	s.replicas.fixed = replicas
-	s.listener.server, s.listener.rdb, s.listener.mail = s, rdb, mail
 	switch rdb := rdb.(type) {
 	case *redis.Client:
 		if rdb != nil {
@@ -63,11 +66,10 @@ func (s *server) route(o *op) {
 	}
 }
 
-// close ends the subscription and gives clean-ups until deadline to get through,
+// close ends the subscriptions and gives clean-ups until deadline to get through,
 // since the Redis client is likely to be closed next. Ops can still be sent afterwards.
 func (s *server) close(deadline time.Time) {
-	s.listener.close()
-	close(s.closed)
+	s.end()
 	timeout := time.After(time.Until(deadline))
 	for s.outstanding.Load() > 0 {
 		select {

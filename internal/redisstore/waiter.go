@@ -152,10 +152,10 @@ func (m *mailroom) checkInterval() time.Duration {
 }
 
 // patience returns for how many milliseconds s should believe that the client's waiters
-// live. An odd number adds that s can see the subscription, which a Cluster's nodes cannot.
+// live. An odd number adds that s can see the subscription, which is not so once a slot has moved.
 func (s *server) patience() int64 {
-	patience := 3 * s.listener.mail.checkInterval().Milliseconds() &^ 1
-	if s.router == nil && s.listener.listening.Load() {
+	patience := 3 * s.mail.checkInterval().Milliseconds() &^ 1
+	if s.router == nil && s.lane.listener.listening.Load() {
 		patience++
 	}
 	return patience
