@@ -252,7 +252,19 @@ func report(l load, libraries []library, results [][]result) {
 		}
 	}
 	if fastest > 0 {
-		fmt.Printf("\n%s against the fastest peer (%s): %.2f times the throughput, %.2f times the p99 wait\n\n", l.name, libraries[fastest].name,
-			medians[0].perSecond/medians[fastest].perSecond, float64(medians[0].p99)/float64(medians[fastest].p99))
+		rate := ratios(results[0], results[fastest], func(r result) float64 { return r.perSecond })
+		wait := ratios(results[0], results[fastest], func(r result) float64 { return r.p99.Seconds() })
+		n := len(rate)
+		fmt.Printf("\n%s against the fastest peer (%s): %.2f times the throughput (quartiles %.2f and %.2f), %.2f times the p99 wait\n\n",
+			l.name, libraries[fastest].name, rate[n/2], rate[n/4], rate[n-1-n/4], wait[n/2])
 	}
+}
+
+// ratios compares round by round, since a machine's speed drifts, and sorts the results.
+func ratios(ours, theirs []result, field func(result) float64) (sorted []float64) {
+	for round := range ours {
+		sorted = append(sorted, field(ours[round])/field(theirs[round]))
+	}
+	slices.Sort(sorted)
+	return sorted
 }
