@@ -46,7 +46,7 @@ func parse(file, dir string, text []byte, origin func(*yaml.Node) string) (*Conf
 	p := &parser{reader{origin: origin}, Default()}
 	p.File, p.Dir, p.Text = file, dir, text
 	p.Rules, p.LocalClasses, p.Origins = map[string]bool{}, map[string]string{}, map[string]string{}
-	if root != nil {
+	if root != nil && p.fits(root, 2*maxFileSize) {
 		p.settings(root)
 	}
 	if err := errors.Join(p.problems...); err != nil {

@@ -31,6 +31,20 @@ func (r *reader) fail(node *yaml.Node, problem string) {
 	}
 }
 
+// fits reports whether a document is within a size once its aliases are written out, which can multiply it.
+func (r *reader) fits(root *yaml.Node, size int) bool {
+	for pending := []*yaml.Node{root}; len(pending) > 0; {
+		last := pending[len(pending)-1]
+		node := resolve(last)
+		if size -= len(node.Value) + len(node.Content); size < 0 {
+			r.fail(last, "aliases make the settings larger than the limit")
+			return false
+		}
+		pending = append(pending[:len(pending)-1], node.Content...)
+	}
+	return true
+}
+
 // fields maps the keys of a mapping to the functions that read their values.
 type fields map[string]func(*yaml.Node)
 

@@ -36,7 +36,7 @@ func CheckNames(cfg *config.Config) error {
 		return err
 	}
 	// A file above the module serves other modules too, and may name their packages.
-	c := checker{cfg: cfg, pkgs: pkgs, shared: len(cfg.Dir) < len(root) && strings.HasPrefix(root, cfg.Dir)}
+	c := checker{cfg: cfg, pkgs: pkgs, parsed: map[string]declarations{}, shared: len(cfg.Dir) < len(root) && strings.HasPrefix(root, cfg.Dir)}
 	var problems []error
 	for _, name := range names {
 		if problem := c.problem(name); problem != "" {
@@ -87,18 +87,13 @@ type checker struct {
 	cfg    *config.Config
 	pkgs   map[string]*packages.Package
 	shared bool
+	// parsed holds the declarations that have been read, by the import paths of their packages.
+	parsed map[string]declarations
 }
 
 func (c checker) problem(written string) string {
 	name := model.Name(written)
-	declared := declarations{map[string]function{}, map[string]bool{}}
-	found := false
-	for importPath, p := range c.pkgs {
-		if member, ok := strings.CutPrefix(name, model.Name(importPath)+"."); ok && !strings.Contains(member, "/") {
-			declared.add(p)
-			found = true
-		}
-	}
+	declared, found := c.declarations(name)
 	if !found {
 		return c.unknownPackage(writtenPackage(written))
 	}
@@ -114,6 +109,27 @@ func (c checker) problem(written string) string {
 		}
 	}
 	return spelling.Unknown("function", written, slices.Sorted(maps.Keys(declared.functions)))
+}
+
+// declarations returns those of the packages that a name may refer to, which may be several major versions.
+func (c checker) declarations(name string) (declared declarations, found bool) {
+	var paths []string
+	for importPath := range c.pkgs {
+		if member, ok := strings.CutPrefix(name, model.Name(importPath)+"."); ok && !strings.Contains(member, "/") {
+			paths = append(paths, importPath)
+		}
+	}
+	slices.Sort(paths)
+	key := strings.Join(paths, " ")
+	declared, parsed := c.parsed[key]
+	if !parsed {
+		declared = declarations{map[string]function{}, map[string]bool{}}
+		for _, importPath := range paths {
+			declared.add(c.pkgs[importPath])
+		}
+		c.parsed[key] = declared
+	}
+	return declared, len(paths) > 0
 }
 
 func (c checker) unknownPackage(written string) string {

@@ -56,6 +56,12 @@ func (p *Package) Analyse(s *suite.Suite, facts map[string]analysis.Fact) (resul
 		result.Used = append(result.Used, outcome.Used...)
 	}
 	result.Findings = finding.Distinct(result.Findings)
+	if !Describe(p.source.Path, p.source.Module, nil).Own {
+		// The module cache and the standard library are not the user's to edit.
+		for i := range result.Findings {
+			result.Findings[i].Fix = nil
+		}
+	}
 	return result, nil
 }
 
