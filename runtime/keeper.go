@@ -72,7 +72,8 @@ func (k *keeper) close() error {
 func (k *keeper) start(lease *Lease, r *relay, hold store.Hold, keys []store.Key, s *settings) error {
 	var g *grant
 	if hold != nil {
-		g = &grant{hold: hold, keys: keys, lease: s.lease, renews: !s.fixed}
+		g = &lease.own
+		*g = grant{hold: hold, keys: keys, lease: s.lease, renews: !s.fixed}
 		g.leases = g.firstLease[:0]
 	}
 	now := time.Now()

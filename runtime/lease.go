@@ -18,6 +18,7 @@ type Lease struct {
 	// These are set under keeper.mu, and do not change once the acquire has returned.
 	grants     []*grant
 	firstGrant [1]*grant // saves most leases an allocation
+	own        grant     // for the keys that it did not re-enter
 	relay      *relay    // nil if nobody watches
 
 	// keeper.mu guards the rest.

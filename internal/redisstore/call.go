@@ -55,9 +55,8 @@ func (p *plan) String() string { return strconv.Quote(string(p.bytes)) }
 func (c *call) encode(s *server, withText bool) {
 	var keys, holders, heldKeys int
 	var leastFence int64
-	c.plan = plan{bytes: make([]byte, 4, 4+2*len(c.ops))}
-	details := make([]byte, 0, 16*len(c.ops))
-	for _, o := range c.ops {
+	c.plan = plan{bytes: make([]byte, 4+2*len(c.ops), 4+20*len(c.ops))}
+	for i, o := range c.ops {
 		k := o.kind
 		if (k == release || k == withdraw) && o.claim.doubtful.Load() {
 			k = void
@@ -66,11 +65,11 @@ func (c *call) encode(s *server, withText bool) {
 		if !k.acquires() {
 			holders, heldKeys = holders+1, keys
 		}
-		c.plan.bytes = append(c.plan.bytes, byte(k), byte(len(o.claim.keys)))
+		c.plan.bytes[4+2*i], c.plan.bytes[5+2*i] = byte(k), byte(len(o.claim.keys))
 		if k != renew && k != release && k != raise {
-			details = o.appendDetails(details)
+			c.plan.bytes = o.appendDetails(c.plan.bytes)
 		}
-		details = append(details, ';')
+		c.plan.bytes = append(c.plan.bytes, ';')
 		leastFence = max(leastFence, o.fence)
 	}
 
@@ -97,7 +96,7 @@ func (c *call) encode(s *server, withText bool) {
 	}
 	args[2] = len(args) - 3
 
-	args = append(args, &c.plan, c.ops[0].claim.lease.Milliseconds(), details)
+	args = append(args, &c.plan, c.ops[0].claim.lease.Milliseconds())
 	for _, o := range c.ops {
 		args = append(args, &o.claim.token)
 	}

@@ -16,7 +16,7 @@ local to = 1
 
 for op = 1, holders do
   local kind, locks = byte(plan, 2 * op + 3, 2 * op + 4)
-  local token, from = ARGV[op + 3], to + 1
+  local token, from = ARGV[op + 2], to + 1
   local whole = true
   to = to + locks
   for k = from, to do

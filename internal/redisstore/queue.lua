@@ -251,12 +251,12 @@ local function newQueues()
   local function request(op, from, to)
     if not details then
       details = {}
-      for detail in string.gmatch(ARGV[3], '([^;]*);') do
+      for detail in string.gmatch(sub(plan, 2 * operations + 5), '([^;]*);') do
         details[#details + 1] = detail
       end
     end
     local modes, ticket, patience = match(details[op], '(%a+) (%d+) (%d+)')
-    local entry = ARGV[op + 3] .. ' ' .. modes .. ' '
+    local entry = ARGV[op + 2] .. ' ' .. modes .. ' '
     for k = from, to do
       entry = entry .. #KEYS[k] .. ':' .. KEYS[k]
     end

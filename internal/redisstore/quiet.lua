@@ -5,10 +5,10 @@
 -- KEYS[1]   the fence counter, after a 'w' while any client may be waiting
 -- KEYS[2..] each operation's locks in turn; on Cluster, then the other keys that serve them
 -- ARGV[1]   the plan: how many operations, how many of them do not acquire, and in two bytes
---           how many locks those have; then each operation's kind and number of locks
+--           how many locks those have; then each operation's kind and number of locks;
+--           then "modes ticket patience;" for each operation
 -- ARGV[2]   the lease, in milliseconds
--- ARGV[3]   "modes ticket patience;" for each operation
--- ARGV[4..] each operation's token; for a quorum, then the least uptime, the least fence,
+-- ARGV[3..] each operation's token; for a quorum, then the least uptime, the least fence,
 --           and 1 if the node must identify itself
 --
 -- The reply is the batch's fence, or 0. If an operation did not succeed, it is a list: the fence,
@@ -24,7 +24,7 @@ local WAITING = 119
 local plan, lease = ARGV[1], ARGV[2]
 local operations, holders, high, low = byte(plan, 1, 4)
 local lastHeld = 1 + high * 256 + low
-local leastUptime = ARGV[operations + 4] -- nil unless this node is one of a quorum
+local leastUptime = ARGV[operations + 3] -- nil unless this node is one of a quorum
 
 local contended = false -- the queues have a say in every operation
 local unfinished = false -- something is left for contended.lua
@@ -39,7 +39,7 @@ if holders > 0 then
   local freed, count, to = {}, 0, 1
   for op = 1, holders do
     local kind, locks = byte(plan, 2 * op + 3, 2 * op + 4)
-    local token, from = ARGV[op + 3], to + 1
+    local token, from = ARGV[op + 2], to + 1
     to = to + locks
     if kind == RAISE then
       fenced = true
@@ -87,7 +87,7 @@ if fenced or waiting or contended then
       waiting = contended or call('EXISTS', base .. 'clients') == 1
     end
     if waiting and holders < operations then
-      voided = call('ZMSCORE', base .. 'clients', unpack(ARGV, holders + 4, operations + 3))
+      voided = call('ZMSCORE', base .. 'clients', unpack(ARGV, holders + 3, operations + 2))
     end
 
     local life = '86400000'
@@ -95,7 +95,7 @@ if fenced or waiting or contended then
     if leastUptime then
       -- Nodes that agree on the fence spare their client a write-back. So they count on from
       -- the highest that it knows, and unless the counter is lost, the clock counts in seconds.
-      least = math.max(least - 1, tonumber(ARGV[operations + 5])) + (holders < operations and 1 or 0)
+      least = math.max(least - 1, tonumber(ARGV[operations + 4])) + (holders < operations and 1 or 0)
       fence = last == '' and fence or time[1] .. '000000'
     elseif least - fence > 1000 then
       least = least + 128 -- the gap keeps the last batch's tickets in order
@@ -116,7 +116,7 @@ local reply = fence
 local young = false -- a node that has restarted may have forgotten votes that still count
 -- LASTSAVE is much cheaper than INFO, and never earlier than the node's start.
 if leastUptime and holders < operations
-  and (ARGV[operations + 6] == '1' or time[1] - (tonumber(redis.pcall('LASTSAVE')) or time[1]) < tonumber(leastUptime)) then
+  and (ARGV[operations + 5] == '1' or time[1] - (tonumber(redis.pcall('LASTSAVE')) or time[1]) < tonumber(leastUptime)) then
   local info = call('INFO', 'server')
   local id = string.find(info, 'run_id:', 1, true) + 7
   local uptime = string.find(info, 'uptime_in_seconds:', id, true)
@@ -140,7 +140,7 @@ if not contended and not young then
     local args, seen, n, k = {}, {}, 0, lastHeld
     for op = first, operations do
       local kind, locks = byte(plan, 2 * op + 3, 2 * op + 4)
-      local token = ARGV[op + 3]
+      local token = ARGV[op + 2]
       if kind ~= GRAB or voided and voided[op - holders] then
         seen = nil
       end
@@ -164,7 +164,7 @@ if not contended and not young then
 
   for op = first, operations do
     local kind, locks = byte(plan, 2 * op + 3, 2 * op + 4)
-    local token, from = ARGV[op + 3], to + 1
+    local token, from = ARGV[op + 2], to + 1
     local k = from
     to = to + locks
     if kind == GRAB and not (voided and voided[op - holders]) then

@@ -212,7 +212,7 @@ func TestLateYieldCannotUndoALaterVote(t *testing.T) {
 	p.occupy(0)
 	p.occupy(1)
 	deliver := make(chan struct{})
-	p.proxies[2].DeliverLate("y\x01\r\n", deliver) // the end of a plan that yields one key
+	p.proxies[2].DeliverLate("y\x01fw ", deliver) // in a plan that yields one key
 	waiter := p.Queue(p.Ctx, client, "k")
 	time.Sleep(300 * time.Millisecond)
 	p.vacate(1)
