@@ -25,7 +25,9 @@ func relock(seen *engine.Result) (findings []finding.Finding) {
 			why = "it is not reentrant, so this attempt always fails"
 		}
 		cure := "release it first, or call a variant that expects it held"
-		if n.Held.Shared && !n.Taken.Shared {
+		if n.Among != "" {
+			how, cure = how+", as one of "+n.Among, "release it before going through the others"
+		} else if n.Held.Shared && !n.Taken.Shared {
 			cure = "take the write lock from the start, or release the read lock first"
 		} else if n.Taken.Distributed {
 			cure = "lock it once, or pass lease.Context() to runtime's Lock, which re-enters"
@@ -37,10 +39,17 @@ func relock(seen *engine.Result) (findings []finding.Finding) {
 		})
 	}
 	for _, stall := range seen.Stalls {
+		how := "locks it too"
+		if stall.Held.Shared && stall.NeededShared {
+			if !seen.Graph.IsWritten(stall.Held.ID) {
+				continue
+			}
+			how = "read-locks it too, behind any writer that is waiting"
+		}
 		findings = append(findings, finding.Finding{
 			Rule: "relock", At: stall.At, Bug: stall.Held.Bug(),
-			Message: fmt.Sprintf("waits for %s while %s is held (%s%s); the goroutine that must answer locks it too (%s), so this can deadlock: unlock before waiting",
-				stall.On, stall.Held.Label, stall.Held.TakenAt, stall.Via, stall.NeededAt),
+			Message: fmt.Sprintf("waits for %s while %s is held (%s%s); the goroutine that must answer %s (%s), so this can deadlock: unlock before waiting",
+				stall.On, stall.Held.Label, stall.Held.TakenAt, stall.Via, how, stall.NeededAt),
 			Steps: []finding.Step{stall.Held.Step(), {At: stall.At, Note: "waits"}, {At: stall.NeededAt, Note: "the other side needs the lock"}},
 		})
 	}

@@ -7,6 +7,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/lockvet/lockvet/internal/model"
 	"github.com/lockvet/lockvet/internal/source"
 )
 
@@ -68,8 +69,8 @@ func Last(name string) string { return name[strings.LastIndexByte(name, '.')+1:]
 // Owner returns a qualified name without its final element.
 func Owner(name string) string { return name[:max(strings.LastIndexByte(name, '.'), 0)] }
 
-// Short drops the directories from a qualified name.
-func Short(name string) string { return path.Base(name) }
+// Short drops the directories and the major version from a qualified name.
+func Short(name string) string { return path.Base(model.Name(name)) }
 
 // A Kind sorts Go's types by what the analysis does with their values.
 type Kind uint8

@@ -12,6 +12,9 @@ import (
 // acquire makes a call that takes a lock. If the row has a callback, body runs it with the lease's context.
 func (r *run) acquire(s *state, c call, row *model.Row, body func(*state, *value.Value) []*state) []*state {
 	lock := r.lockOf(s, c, row)
+	if slices.Contains(r.latches, lock.id) {
+		return r.finish(s, c)
+	}
 	a := r.acquisitionAt(s, c.site, lock)
 	handle := r.Make(value.Term{Form: value.Lock, A: lock.id})
 	if on := c.operand(row, row.On); row.Key == 0 && on != nil {

@@ -74,6 +74,13 @@ func (r *run) callValue(s *state, c call, fn *value.Value) []*state {
 		c.within.guesses += min(len(targets), 2)
 		return forEach(s, targets, func(s *state, target *value.Value) []*state { return r.callValue(s, c, target) })
 	}
+	if r.isCaptured(fn) { // it may have captured the same locks, and release them
+		for i := range s.holds {
+			if h := &s.holds[i]; r.isCaptured(h.id.Root()) {
+				h.escape = max(h.escape, escapeLent)
+			}
+		}
+	}
 	return r.opaque(s, c, fn)
 }
 
@@ -272,12 +279,15 @@ func (r *run) opaque(s *state, c call, receiver *value.Value) []*state {
 		c.in.Op == flow.OpInvoke && c.in.Has(flow.Quiet) {
 		return r.passOver(s, c, escapeNone)
 	}
+	if model.AnswersAtOnce(c.name) && slices.ContainsFunc(r.acquired, func(a *acquisition) bool { return a.handMade && slices.Contains(c.args, a.id) }) {
+		return r.passOver(s, c, escapeNone) // looking at a lock is no work under it
+	}
 	if i := slices.IndexFunc(c.args, r.isLoopBody); i >= 0 {
 		return r.mayRun(s, c, c.args[i])
 	}
 	if hole := c.name == "" || r.Program.PackageOf(c.name) == nil || c.in.Op == flow.OpInvoke && c.name == c.in.Name; hole {
 		r.work(s, c, receiver, !c.in.Has(flow.Foreign))
-		r.noteGap(s, gap{gentle: true})
+		r.noteGap(s, gap{gentle: !model.AnswersAtOnce(c.name)})
 	}
 	return r.passOver(s, c, escapeLent)
 }
@@ -300,16 +310,17 @@ func (r *run) passOver(s *state, c call, how escape) []*state {
 		}
 	}
 	r.finish(s, c)
-	if len(c.results) == 1 && c.results[0] == flow.Error && (c.in.Has(flow.Quiet) || soundsLikeWrapper(c.name)) {
-		r.wrapErrors(s, c.args)
+	if len(c.results) == 1 && c.results[0] == flow.Error {
+		r.wrapErrors(s, c)
 	} else if len(c.results) == 1 && c.results[0] == flow.Bool && len(c.args) == 1 && c.args[0] == r.Nil {
 		s.result = r.False // no error is of any kind
 	}
 	return []*state{s}
 }
 
-// wrapErrors takes the error that a call returns to be nil exactly if those that it was given are.
-func (r *run) wrapErrors(s *state, args []*value.Value) {
+// wrapErrors takes a call that is given an error to return one, and a wrapper that is given none to return none.
+func (r *run) wrapErrors(s *state, c call) {
+	args := c.args
 	if len(args) == 1 && args[0].Form == value.List {
 		args = args[0].Elements()
 	} else if len(args) == 1 && args[0].Form == value.Some {
@@ -320,6 +331,7 @@ func (r *run) wrapErrors(s *state, args []*value.Value) {
 		return (arg.Kind == flow.Error || arg.Form == value.Failure) && r.knownNotNil(s, arg)
 	}):
 		r.assume(s, r.Equal(s.result, r.Nil), false)
+	case !c.in.Has(flow.Quiet) && !soundsLikeWrapper(c.name):
 	case len(args) > 0 && args[0] == r.Nil && !slices.ContainsFunc(args, func(arg *value.Value) bool { return !arg.IsConst() }):
 		s.result = r.Nil
 	}

@@ -32,6 +32,9 @@ func (r *run) format(s *state, c call, row *model.Row) []*state {
 		out = r.merge(next, r.here(c.site))
 	}
 	for i, operand := range operands {
+		if len(out) == 1 && len(c.results) == 1 && c.results[0] == flow.Text {
+			operands[i] = r.spelt(out[0], c, operand, verbs, i)
+		}
 		printed := format == nil || slices.ContainsFunc(verbs, func(v value.Verb) bool {
 			return v.Arg == i && (strings.IndexByte("sqxXw", v.Letter) >= 0 || v.Letter == 'v' && !v.GoSyntax)
 		})
@@ -41,6 +44,9 @@ func (r *run) format(s *state, c call, row *model.Row) []*state {
 		case printed && operand.In != nil && flow.Last(operand.In.Name) != "LogValue":
 			callMethod(operand, operand.In.Name)
 		}
+	}
+	if len(operands) > 0 {
+		c.args = append(slices.Clone(c.args[:len(c.args)-1]), r.List(operands...))
 	}
 	if writer := c.operand(row, row.On); writer != nil {
 		callMethod(writer, writer.Name+".Write")
@@ -60,6 +66,23 @@ func (r *run) format(s *state, c call, row *model.Row) []*state {
 		})
 	}
 	return out
+}
+
+// spelt returns the text that the String method of a constant gives for the operand at an index, or else that operand.
+func (r *run) spelt(s *state, c call, operand *value.Value, verbs []value.Verb, index int) *value.Value {
+	if operand.Form != value.Box || !operand.A.Is(value.Int, value.Text) ||
+		slices.ContainsFunc(verbs, func(v value.Verb) bool { return v.Arg == index && v.Letter != 's' && v.Letter != 'v' }) {
+		return operand
+	}
+	method := operand.Name + ".String"
+	if fn := r.body(method); fn == nil || fn.Effects != 0 {
+		return operand
+	}
+	out := r.callNamed(s.fork(), call{site: c.site, name: method, args: []*value.Value{operand.A}, method: true, results: []flow.Kind{flow.Text}, within: c.within}, nil)
+	if len(out) != 1 || out[0].result.Form != value.Text {
+		return operand
+	}
+	return out[0].result
 }
 
 // formatted returns the text that a format makes of the call's operands, or nil.
@@ -116,6 +139,27 @@ func (r *run) joined(s *state, list, separator *value.Value) *value.Value {
 	return r.Concat(pieces...)
 }
 
+// replaced returns a known text with something in place of each placeholder, or nil.
+func (r *run) replaced(text, placeholder, with *value.Value) *value.Value {
+	if placeholder.Form != value.Text || placeholder.Name == "" || text.Template() == "" {
+		return nil
+	}
+	var pieces []*value.Value
+	for _, piece := range text.Pieces() {
+		if piece.Form != value.Text {
+			pieces = append(pieces, piece)
+			continue
+		}
+		for i, part := range strings.Split(piece.Name, placeholder.Name) {
+			if i > 0 {
+				pieces = append(pieces, with)
+			}
+			pieces = append(pieces, r.Text(part))
+		}
+	}
+	return r.Concat(pieces...)
+}
+
 func (r *run) knownFormat(s *state, format *value.Value) *value.Value {
 	if format == nil {
 		return nil
@@ -165,11 +209,16 @@ var builderText = flow.Instr{Op: flow.OpField, Name: "text", Kind: flow.Text}
 func (r *run) writeText(s *state, builder, more *value.Value) {
 	switch text := r.builtText(s, builder); {
 	case text == nil:
-	case more == nil || len(r.loops) > 0 && r.noted(s, noteMade, builder).Time < r.loops[len(r.loops)-1].began:
+	case more == nil || slices.ContainsFunc(r.loops, func(l *loop) bool {
+		return r.noted(s, noteMade, builder).Time < l.began && (l.final || !l.counted)
+	}):
 		r.clobberVariable(s, builder)
 	case more.Form == value.Int:
 		r.bind(s, r.field(builder, &builderText), r.Concat(text, r.Text(string(rune(more.N)))))
 	default:
 		r.bind(s, r.field(builder, &builderText), r.Concat(text, more))
+		if len(r.loops) > 0 {
+			r.loops[len(r.loops)-1].listed = true
+		}
 	}
 }

@@ -26,6 +26,8 @@ type goroutine struct {
 	many    bool
 	results []*value.Value
 	frees   []*acquisition
+	// delivers are the mutexes that it takes for whoever waits for it.
+	delivers []*value.Value
 	// keepsAt is a return by which it ends without that release.
 	keepsAt site
 	// mayNotRelease says that some path leaves the release to the starter.
@@ -130,6 +132,7 @@ func addNew[T comparable](list []T, element T) []T {
 
 // handOver updates the starter's path with what a goroutine does to its locks and transactions.
 func (r *run) handOver(s *state, g *goroutine, ends []*state) {
+	s.attempts = slices.DeleteFunc(s.attempts, func(a attempt) bool { return slices.Contains(g.delivers, a.id) })
 	concerns := false
 	for i := range s.holds {
 		h := &s.holds[i]

@@ -218,6 +218,9 @@ func (r *run) derive(s *state, c call, row *model.Row) {
 		first = r.Make(value.Term{Form: value.Context, Name: cancellable, N: r.here(c.site), A: on})
 		second = r.Of(value.Cancel, first)
 	case model.Same:
+		if row.Field != "" && r.loadField(s, c.operand(row, row.Value), row.Field, flow.Bool) == r.True {
+			break
+		}
 		// Many methods of a builder are not worth a row each: only those that can return a handle do.
 		if row.On != model.Receiver || len(c.results) > 0 && (c.results[0] == flow.Data || c.results[0] == flow.Context || c.results[0] >= flow.Interface) {
 			first = on
@@ -273,6 +276,8 @@ func (r *run) construct(s *state, c call, row *model.Row, place int64) *value.Va
 		return r.formatted(c, operand)
 	case model.JoinText:
 		return r.joined(s, on, operand)
+	case model.ReplaceText:
+		return r.replaced(r.text(s, on), key, operand)
 	case model.MapOrder:
 		return r.Make(value.Term{Form: value.MapKey, N: place, A: on})
 	case model.Fail:

@@ -131,7 +131,9 @@ func (r *run) relevant(s *state, c call) flow.Effect {
 		if h.distributed {
 			effects |= flow.Starts
 		} else if owner := h.id.Variable(); h.id.Root().Is(value.Global, value.Alloc) ||
-			slices.ContainsFunc(c.args, func(arg *value.Value) bool { return arg.Variable() == owner || arg.Kind == flow.Chan }) {
+			slices.ContainsFunc(c.args, func(arg *value.Value) bool {
+				return arg.Variable() == owner || isNear(owner, arg.Unbox().Variable()) || arg.Kind == flow.Chan
+			}) {
 			effects |= flow.Waits
 		}
 	}

@@ -46,7 +46,8 @@ type lockedWait struct {
 	lock string
 	// needsAll says that the wait ends only when every goroutine has answered.
 	needsAll bool
-	buffered bool
+	// mayBeReady says that the answer may have been left in a buffer before the lock was taken.
+	mayBeReady bool
 }
 
 // An answerSite lists the locks that some path takes before it answers there.
@@ -60,123 +61,69 @@ type need struct {
 	shared, held bool
 }
 
-func (r *run) communicate(s *state, at site, args []*value.Value) []*state {
-	r.outcome.Did |= flow.Waits
-	switch at.in.Op {
-	case flow.OpClose:
-		r.signal(s, at, meeting{args[0], waitToReceive})
-	case flow.OpSend:
-		r.send(s, at, args[0], args[1], true)
-	case flow.OpRecv:
-		r.receive(s, at, args[0], true)
-		s.result = r.unknown(at, nil)
-	case flow.OpSelect:
-		return r.choose(s, at, args)
-	}
-	return []*state{s}
+// A meetingPlace names what goroutines meet at.
+type meetingPlace struct {
+	class string
+	// owner is the object whose locks count there, with those of its parts and its keepers. It is nil for a variable.
+	owner *value.Value
+	// local says that only this run knows the place, so that any lock counts which the run can tell from others.
+	local bool
 }
 
-// chosenCase marks the index of a select's case, which keeps paths apart until they have branched on it.
-const chosenCase = "case"
-
-func (r *run) choose(s *state, at site, args []*value.Value) []*state {
-	var cases []int
-	for i := range at.in.Name {
-		if args[i].Form != value.Nil {
-			cases = append(cases, i)
-		}
-	}
-	if !at.in.Has(flow.Blocking) {
-		cases = append(cases, -1)
-	}
-	return forEach(s, cases, func(s *state, i int) []*state {
-		if i >= 0 && at.in.Name[i] == 'r' {
-			r.receive(s, at, args[i], len(cases) == 1)
-		} else if i >= 0 {
-			sent := len(at.in.Name)
-			for _, direction := range at.in.Name[:i] {
-				if direction == 's' {
-					sent++
-				}
-			}
-			r.send(s, at, args[i], args[sent], len(cases) == 1)
-		}
-		s.result = r.List(r.Make(value.Term{Form: value.Int, Name: chosenCase, N: int64(i)}))
-		return []*state{s}
-	})
-}
-
-func (r *run) send(s *state, at site, ch, v *value.Value, alone bool) {
-	r.publish(s, v, nil, escapeStored)
-	r.answer(s, at, meeting{ch, waitToReceive})
-	if g := at.within.goroutine; g != nil {
-		g.results = addNew(g.results, ch)
-	}
-	if alone {
-		s.sentAt = r.tick()
-		r.await(s, at, meeting{ch, waitToSend})
-	}
-}
-
-// receive takes from a channel. Alone says that the path has no other way on.
-func (r *run) receive(s *state, at site, ch *value.Value, alone bool) {
-	if len(s.attempts) > 0 && ch.Form == value.Load && ch.A.Form == value.Field {
-		if timer := r.only(s, ch.A.A); timer.Form == value.Timer {
-			ch = timer
-		}
-	}
-	switch {
-	case ch.Form == value.Done:
-		s.holds = slices.DeleteFunc(s.holds, func(h hold) bool { return h.session == ch.A })
-	case ch.Form == value.Timer:
-		period := ch.A
-		if reset := r.noted(s, notePeriod, ch); reset != nil {
-			period = reset.Value
-		}
-		r.pause(s, at, period)
-	case alone:
-		r.answer(s, at, meeting{ch, waitToSend})
-		r.await(s, at, meeting{ch, waitToReceive})
-	default:
-		r.answer(s, at, meeting{ch, waitToSend})
-		r.waited(s, at, ch)
-	}
-}
-
-func (r *run) waited(s *state, at site, on *value.Value) {
-	r.noteGap(s, gap{gentle: true})
-	r.join(s, on)
-	if g := at.within.goroutine; g != nil {
-		g.awaits = addNew(g.awaits, on)
-	}
-}
-
-// meetingPlace names what goroutines meet at. Locks count there only if they belong to owner, unless that is nil.
-func (r *run) meetingPlace(s *state, on *value.Value) (class string, owner *value.Value) {
+// meetingPlaces returns the names by which other goroutines may know a channel, a WaitGroup or a condition variable.
+func (r *run) meetingPlaces(s *state, on *value.Value) []meetingPlace {
 	if where := r.noted(s, notePublished, on); where != nil && where.Value.Is(value.Field, value.Global) {
 		on = where.Value
 	}
-	switch root := on.Root(); {
-	case on.Is(value.Chan, value.Alloc, value.Cond, value.Part):
-		return fmt.Sprint(r.root.fn.Name, "#", on.ID()), nil
-	case root.Form == value.Global:
-		return classOf(on), nil
-	case on.Form == value.Load:
-		return classOf(on), on.A.Variable()
+	if on.Is(value.Chan, value.Alloc, value.Cond, value.Part) {
+		places := []meetingPlace{{class: fmt.Sprint(r.root.fn.Name, "#", on.ID()), local: true}}
+		// A channel in a request, or in a subscription, belongs to whoever was handed that.
+		if field := r.noted(s, noteField, on); field != nil {
+			if keeper := r.noted(s, noteKeeper, field.Value.Variable()); keeper != nil {
+				places = append(places, meetingPlace{class: classOf(field.Value), owner: holder(keeper.Value)})
+			}
+		}
+		return places
 	}
-	return classOf(on), on.Variable()
+	place := meetingPlace{class: classOf(on), owner: holder(on)}
+	switch root := on.Root(); {
+	case place.class == "":
+		return nil
+	case root.Form == value.Global:
+		place.owner = nil
+	case root.Is(value.Unknown, value.Part) && r.root.fn.Has(flow.Method): // a request that the receiver's loop was sent
+		place.owner = r.root.args[0]
+	}
+	return []meetingPlace{place}
+}
+
+// holder returns the object that has v in a field, or a pointer to it.
+func holder(v *value.Value) *value.Value {
+	if v.Form == value.Load {
+		v = v.A
+	}
+	return v.Variable()
 }
 
 // lockAt names a lock in a way that a wait and an answer can compare. It is empty if they cannot.
-func (r *run) lockAt(a *acquisition, on, owner *value.Value) string {
-	switch id := a.keys[0].ID; {
+func (r *run) lockAt(a *acquisition, place meetingPlace) string {
+	id, owner := a.keys[0].ID, holder(a.id)
+	switch {
 	case a.distributed || a.once || id == "":
-	case a.id.Root().Form == value.Global, owner != nil && (a.id.Variable() == owner || a.id.Form == value.Load && a.id.A.Variable() == owner):
+	case a.id.Root().Form == value.Global, owner == place.owner:
 		return id
-	case owner == nil && !on.IsPath() && on.Form != value.Global:
+	case place.local:
 		return fmt.Sprint(id, a.id.Variable().ID())
+	case place.owner != nil && flow.Owner(id) != flow.Owner(place.class) && (isNear(owner, place.owner) || isNear(place.owner, owner)):
+		return id
 	}
 	return ""
+}
+
+// isNear reports whether an object is reached from another by a pointer, or as an element of one of its containers.
+func isNear(from, to *value.Value) bool {
+	field := location(to)
+	return field != nil && field.Variable() == from
 }
 
 func (m meetings) at(id meetingID) *meetingLog {
@@ -190,22 +137,24 @@ func (r *run) answer(s *state, at site, m meeting) {
 	for g := at.within.goroutine; g != nil; g = g.outer {
 		g.signals = addNew(g.signals, m.on)
 	}
-	class, owner := r.meetingPlace(s, m.on)
-	if class == "" {
+	r.noteDelivery(s, at)
+	places := r.meetingPlaces(s, m.on)
+	if len(places) == 0 {
 		r.depend(m.on)
-		return
 	}
-	if r.root.fn.Has(flow.Test) && owner != nil {
-		return
-	}
-	answers := r.meetings.at(meetingID{class, m.wait}).answers
-	if answers[at.pos()] == nil {
-		answers[at.pos()] = &answerSite{at.fn, map[string]need{}}
-	}
-	for _, t := range s.took {
-		if lock := r.lockAt(t.acquisition, m.on, owner); lock != "" && !t.try {
-			taken := r.takenAt(t.acquisition)
-			answers[at.pos()].needs[lock] = need{taken.pos(), t.shared, r.holding(s, t.lockRef) >= 0}
+	for _, place := range places {
+		if r.root.fn.Has(flow.Test) && place.owner != nil {
+			continue
+		}
+		answers := r.meetings.at(meetingID{place.class, m.wait}).answers
+		if answers[at.pos()] == nil {
+			answers[at.pos()] = &answerSite{at.fn, map[string]need{}}
+		}
+		for _, t := range s.took {
+			if lock := r.lockAt(t.acquisition, place); lock != "" && !t.try {
+				taken := r.takenAt(t.acquisition)
+				answers[at.pos()].needs[lock] = need{taken.pos(), t.shared, r.holding(s, t.lockRef) >= 0}
+			}
 		}
 	}
 }
@@ -243,29 +192,47 @@ func (r *run) awaitCond(s *state, at site, cond *value.Value) {
 
 // noteLockedWait logs a wait with locks held, but for the one at index released.
 func (r *run) noteLockedWait(s *state, at site, m meeting, released int) {
-	if len(s.holds) == 0 {
-		return
-	}
-	class, owner := r.meetingPlace(s, m.on)
-	if class == "" || r.root.fn.Has(flow.Test) && owner != nil || !r.isLocal(at.fn) || !r.isLocal(r.root.fn) {
+	if len(s.holds) == 0 || !r.isLocal(at.fn) || !r.isLocal(r.root.fn) {
 		return
 	}
 	ch := r.only(s, m.on)
 	buffered := m.wait != waitGroup && (ch.Form != value.Chan || ch.A != r.Int(0))
-	if buffered && m.wait == waitToSend {
-		return
-	}
-	for i, h := range s.holds {
-		lock := r.lockAt(h.acquisition, m.on, owner)
-		if i == released || lock == "" || !h.inForce() || !r.first(seenKey{what: "wait", a: h.acquisition, at: r.along(at)}) {
-			continue
+	for _, place := range r.meetingPlaces(s, m.on) {
+		for i, h := range s.holds {
+			lock := r.lockAt(h.acquisition, place)
+			if i == released || lock == "" || !h.inForce() || r.root.fn.Has(flow.Test) && place.owner != nil ||
+				buffered && m.wait == waitToSend && !r.fillsUp(s, m.on, ch, &h) ||
+				!r.first(seenKey{what: place.class, a: h.acquisition, at: r.along(at)}) {
+				continue
+			}
+			log := r.meetings.at(meetingID{place.class, m.wait})
+			log.waits = append(log.waits, lockedWait{
+				Stall: observe.Stall{Place: r.placeOf(h.site, at), Held: r.describe(h.acquisition, h.keys[0]), On: r.waitedFor(s, m.on, at.frame)},
+				fn:    at.fn, lock: lock, needsAll: m.wait == waitGroup && released < 0,
+				mayBeReady: buffered && m.wait == waitToReceive && place.owner != nil && m.on.Form != value.Chan,
+			})
 		}
-		log := r.meetings.at(meetingID{class, m.wait})
-		log.waits = append(log.waits, lockedWait{
-			Stall: observe.Stall{Place: r.placeOf(h.site, at), Held: r.describe(h.acquisition, h.keys[0]), On: cmp.Or(label(m.on, at.frame), "a channel")},
-			fn:    at.fn, lock: lock, needsAll: m.wait == waitGroup && released < 0, buffered: buffered && owner != nil,
-		})
 	}
+}
+
+// smallBuffer is the greatest capacity that a loop of unknown length is taken to use up.
+const smallBuffer = 64
+
+// fillsUp reports whether a loop sends any number of values on one channel of small capacity without letting go of a lock.
+func (r *run) fillsUp(s *state, on, made *value.Value, h *hold) bool {
+	earlier := r.noted(s, noteSent, on)
+	return made.Form == value.Chan && made.A.Form == value.Int && made.A.N <= smallBuffer && earlier != nil &&
+		slices.ContainsFunc(r.loops, func(l *loop) bool { return l.final && !l.counted && h.since < l.began && l.began < earlier.Time })
+}
+
+func (r *run) waitedFor(s *state, on *value.Value, f *frame) string {
+	if field := r.noted(s, noteField, on); field != nil && label(on, f) == "" {
+		on = field.Value
+	}
+	if on.IsPath() {
+		return cmp.Or(label(on, f), flow.Short(classOf(on)))
+	}
+	return cmp.Or(label(on, f), "a channel")
 }
 
 // logStalls passes on the waits that nobody can answer without the lock that the waiter holds.
@@ -276,9 +243,9 @@ func (p *interpreter) logStalls() {
 			for _, at := range slices.SortedFunc(maps.Keys(log.answers), source.Pos.Compare) {
 				switch need, needs := log.answers[at].needs[wait.lock]; {
 				case log.answers[at].fn == wait.fn && !wait.needsAll:
-				case needs && (!need.shared || !wait.Held.Shared) && (!need.held || !wait.buffered) && need.at != wait.Held.TakenAt:
+				case needs && (!need.held || !wait.mayBeReady && (!need.shared || !wait.Held.Shared)) && need.at != wait.Held.TakenAt:
 					blocked++
-					wait.NeededAt = need.at
+					wait.NeededAt, wait.NeededShared = need.at, need.shared
 				default:
 					free++
 				}

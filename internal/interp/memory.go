@@ -154,7 +154,12 @@ func (r *run) isStale(s *state, variable *value.Value, stored *value.Env) bool {
 		return false
 	}
 	clobbered := r.noted(s, noteClobbered, variable)
-	return clobbered != nil && clobbered.Time > stored.Time
+	// A guard object's note that it has a lock stands for as long as nothing is seen to release that.
+	return clobbered != nil && clobbered.Time > stored.Time && !slices.ContainsFunc(s.holds, func(h hold) bool {
+		return h.id.Variable() != variable && slices.ContainsFunc(trailTo(h.site), func(at site) bool {
+			return at.fn.Has(flow.Method) && at.args[0] == variable && at.began < stored.Time
+		})
+	})
 }
 
 func isPlain(v *value.Value) bool {
@@ -169,6 +174,9 @@ func (r *run) isPrivate(s *state, v *value.Value) bool {
 
 func (r *run) store(s *state, at site, addr, v *value.Value, kind flow.Kind) {
 	variable := addr.Variable()
+	if v.Form == value.Closure && addr != variable {
+		r.noteLatches(s, v)
+	}
 	if len(s.holds) > 1 && (addr.Form != value.Field || v.Is(value.Some, value.List)) && !r.isPrivate(s, addr) {
 		r.noteRegistration(s, v)
 	}
@@ -207,7 +215,12 @@ func (r *run) store(s *state, at site, addr, v *value.Value, kind flow.Kind) {
 		}
 		return
 	}
-	if !r.isPrivate(s, addr) {
+	if r.isPrivate(s, addr) {
+		if v.Form == value.Chan && addr.Form == value.Field {
+			r.note(s, noteField, v, addr)
+		}
+	} else {
+		r.noteKeeper(s, v, addr)
 		r.publish(s, v, addr, escapeStored)
 		if v.Form < value.Text && !kind.Composite() {
 			// Others may change it again, so it is a fact about memory and no constant.

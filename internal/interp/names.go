@@ -57,3 +57,9 @@ func soundsLikeEnd(name string) bool {
 	name = strings.ToLower(name)
 	return slices.ContainsFunc([]string{"from", "to", "src", "dst", "source", "dest", "target"}, func(end string) bool { return strings.HasPrefix(name, end) })
 }
+
+// soundsLikeComingOrGoing reports whether a function may run while its object is not among its keeper's.
+func soundsLikeComingOrGoing(fn *flow.Func) bool {
+	return containsFold(flow.Last(fn.Name), "new", "init", "start", "open", "add", "join", "register", "connect", "attach",
+		"close", "stop", "remove", "delete", "leave", "detach", "destroy", "release", "clean", "shutdown", "quit", "exit")
+}

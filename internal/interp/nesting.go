@@ -26,7 +26,7 @@ type nesting struct {
 func (r *run) noteNestings(s *state, taken *acquisition) {
 	for i := range s.holds {
 		h := s.holds[i]
-		if !h.inForce() || h.addsNothing() || h.restored && h.depth > 0 {
+		if !h.inForce() || h.addsNothing() || h.restored && h.depth > 0 || taken.inside != nil && taken.inside.Without == h.keys[0].ID {
 			continue
 		}
 		depth := commonDepth(h.site, taken.site)
@@ -60,7 +60,9 @@ func (r *run) noteNestings(s *state, taken *acquisition) {
 				n := nesting{root: r.root.fn, kept: h.kept}
 				n.Gates, n.Private = gates, private
 				n.Relation = r.relate(s, i, heldKey, taken, takenKey)
-				if n.Relation == observe.Sibling && !h.distributed {
+				if collection := r.walksOverItself(h.acquisition, taken); collection != nil && n.Relation == observe.Sibling {
+					n.Relation, n.Among = observe.Same, flow.Short(classOf(collection))
+				} else if n.Relation == observe.Sibling && !h.distributed {
 					heldKey, takenKey, n.Relation = generations(heldKey, takenKey)
 				}
 				unnamed := heldKey.ID == "" || takenKey.ID == ""

@@ -14,7 +14,7 @@ func (r *run) relate(s *state, i int, heldKey heldKey, taken *acquisition, taken
 	if held.distributed != taken.distributed {
 		return observe.Different
 	}
-	if taken.inside != nil && heldKey.ID == takenKey.ID || heldKey.ID != takenKey.ID && mayBeOneClass(heldKey, takenKey) {
+	if taken.inside != nil && heldKey.ID == takenKey.ID || heldKey.ID != takenKey.ID && (mayBeOneClass(heldKey, takenKey) || r.areApart(heldKey, takenKey)) {
 		return observe.Sibling
 	}
 	inLoop := taken.loop != nil && r.along(held.site) == r.along(taken.site)
@@ -74,6 +74,14 @@ func mayBeOneClass(a, b heldKey) bool {
 	return !a.Distributed && a.value != b.value && (a.ID == leaf(b.value) || b.ID == leaf(a.value)) && a.ID != "" && b.ID != ""
 }
 
+// areApart reports whether two locks lie in two objects of one type that a function was given, such as a source
+// and a destination. The order in which one such object takes its own locks has no bearing on them.
+func (r *run) areApart(a, b heldKey) bool {
+	first, second := a.value.Variable(), b.value.Variable()
+	return !a.Distributed && first != second && first.Form == value.Param && second.Form == value.Param && first != a.value && second != b.value &&
+		r.root.fn.Params[first.N].Type == r.root.fn.Params[second.N].Type
+}
+
 type orderVerdict uint8
 
 const (
@@ -85,6 +93,9 @@ const (
 func (r *run) isReceiver(v *value.Value) bool {
 	return v.Form == value.Param && v.N == 0 && r.root.fn.Has(flow.Method)
 }
+
+// isCaptured reports whether v is a variable that the root, a function literal, has captured.
+func (r *run) isCaptured(v *value.Value) bool { return v.Form == value.Param && !r.isInput(v) }
 
 func (r *run) isInput(v *value.Value) bool {
 	root := v.Root()
@@ -171,7 +182,12 @@ func (r *run) noteComparison(s *state, at site, cond *value.Value) {
 	case cond.Form == value.Equal && isElement(cond.B):
 		r.lookedFor[cond.A] = true
 	}
-	if cond.Form == value.Less || cond.Form == value.Part && cond.A.Form == value.Result && !containsFold(flow.Last(cond.A.Name), "equal", "same") {
-		r.comparisons = append(r.comparisons[max(len(r.comparisons)+1-mostComparisons, 0):], cond)
+	remember := func(conds *[]*value.Value) { *conds = append((*conds)[max(len(*conds)+1-mostComparisons, 0):], cond) }
+	isCall := cond.Form == value.Part && cond.A.Form == value.Result
+	if cond.Form == value.Less || isCall && !containsFold(flow.Last(cond.A.Name), "equal", "same") {
+		remember(&r.comparisons)
+	}
+	if len(s.holds) > 0 && (cond.Form == value.Equal && !cond.B.IsConst() || cond.Form == value.Has || isCall && cond.A.A.N > 1) {
+		remember(&r.matches)
 	}
 }

@@ -12,6 +12,9 @@ import (
 
 func (r *run) releaseBy(s *state, c call, row *model.Row) {
 	lock := r.lockOf(s, c, row)
+	if slices.Contains(r.latches, lock.id) {
+		return
+	}
 	if a := r.release(s, c, lock); a != nil && a.distributed && !row.Has(model.Detaches) {
 		r.noteCancellable(c, a)
 	}

@@ -58,12 +58,16 @@ type run struct {
 	takes        map[takeKey]Take
 	// freedByOthers are the locks that a goroutine, or the root, releases without having taken them.
 	freedByOthers []*value.Value
+	// latches are the mutexes that serve only to wait for a callback.
+	latches []*value.Value
 	// aliases holds the fields that are known to lead to an object which has another access path.
 	aliases map[value.Term]*value.Value
 	// lookedFor holds the values that were compared with the elements of a container.
 	lookedFor map[*value.Value]bool
 	// comparisons are the conditions tested so far that may put two values in order.
 	comparisons []*value.Value
+	// matches are those that may tell whether two values are the same.
+	matches []*value.Value
 	// carried holds the last value put in a context under each key.
 	carried map[*value.Value]*value.Value
 }

@@ -125,6 +125,9 @@ const (
 	noteConstant  = "constant"  // the constant that a value was found to equal
 	noteAtLeast   = "at least"  // what a rising counter had reached when it was forgotten
 	noteSorted    = "sorted"
+	noteField     = "field"  // the field of a new object in which a channel was put
+	noteKeeper    = "keeper" // the place in which a new object was stored, or the channel on which it was sent
+	noteSent      = "sent"   // the path has sent on the channel under a lock
 	noteDone      = "done"   // the Once has run
 	notePeriod    = "period" // what a timer was reset to
 )
@@ -204,6 +207,9 @@ func (r *run) assume(s *state, cond *value.Value, holds bool) {
 		return
 	}
 	r.bind(s, cond, r.Bool(holds))
+	if err := classified(cond); holds && err != nil {
+		r.assume(s, r.Equal(err, r.Nil), false)
+	}
 	if holds && cond.Form == value.Equal {
 		// A walk that finds itself back at its start leaves that lock to whoever took it first.
 		s.holds = slices.DeleteFunc(s.holds, func(h hold) bool {
@@ -214,4 +220,21 @@ func (r *run) assume(s *state, cond *value.Value, holds bool) {
 	if holds && cond.Form == value.Equal && cond.B.IsConst() && cond.B.Form != value.Nil {
 		r.note(s, noteConstant, cond.A, cond.B)
 	}
+}
+
+// classified returns the error of which a condition asks what kind it is, or nil.
+func classified(cond *value.Value) *value.Value {
+	switch {
+	case cond.Form == value.Equal && cond.B.IsSentinel():
+		return cond.A
+	case cond.Form == value.Equal && cond.A.IsSentinel() && cond.B.Form != value.Nil:
+		return cond.B
+	case cond.Form == value.Result && cond.Kind == flow.Error: // errors.Is or errors.As
+		return cond.A.Elements()[0]
+	case cond.Form == value.Result && cond.A.Kind == flow.Error: // a type assertion
+		return cond.A
+	case cond.Form == value.Part && cond.A.Form == value.Result && cond.A.A.Is(value.List) && cond.A.A.N == 1 && cond.A.A.B.Kind == flow.Error:
+		return cond.A.A.B
+	}
+	return nil
 }

@@ -18,6 +18,8 @@ type Take struct {
 	Shared, Try, Once, Lazy bool
 	// Under says that it is taken under another lock of the function's.
 	Under bool
+	// Without is the class of a lock of the caller's that it lets go of first, if any.
+	Without string
 	// Guesses is as in [surroundings].
 	Guesses int
 	// Param is one more than the index of the parameter that the lock lies in, or 0.
@@ -70,6 +72,14 @@ func isUnder(s *state) bool {
 	})
 }
 
+// dropped returns the class of the latest lock that a path has released for its root's caller, or is empty.
+func (r *run) dropped(s *state) string {
+	if len(s.borrowed) == 0 {
+		return ""
+	}
+	return r.name(s, s.borrowed[len(s.borrowed)-1]).ID
+}
+
 // nearTake is how many calls away a lock gets an edge of its own although the graph leads there already.
 const nearTake = 2
 
@@ -81,7 +91,7 @@ func (r *run) noteTake(s *state, a *acquisition) {
 	a.summarised = true
 	t := Take{ID: a.keys[0].ID, Shared: a.shared, Try: a.try, Once: a.once, Lazy: a.isLazy(), Under: isUnder(s), Object: r.madeAt(a.id), At: a.pos()}
 	t.Param, t.Suffix = inParam(a.id)
-	t.Guesses = a.within.guesses
+	t.Guesses, t.Without = a.within.guesses, r.dropped(s)
 	if a.distributed || t.ID == "" && a.id.Params != 0 && t.Param == 0 {
 		r.outcome.Did |= flow.Locks
 	} else if t.ID != "" || t.Param != 0 {
@@ -147,7 +157,7 @@ func (r *run) applyTakes(s *state, c call, fn *flow.Func, summary *Summary) {
 			if c.depth > 0 {
 				t.Via = shorten(append(trailTo(c.site).place(0).Via, t.Via...))
 			}
-			t.Under, t.Guesses = t.Under || isUnder(s), t.Guesses+c.frame.within.guesses
+			t.Under, t.Guesses, t.Without = t.Under || isUnder(s), t.Guesses+c.frame.within.guesses, cmp.Or(t.Without, r.dropped(s))
 			r.addTake(t)
 		}
 	}

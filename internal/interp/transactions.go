@@ -42,6 +42,8 @@ type txStatus struct {
 	escape escape
 	early  earlyRelease
 	lease  *acquisition
+	// unlikely says that it is open only if what looks like the making of an error has made none.
+	unlikely bool
 }
 
 // The names of derived handles that are more than another name.
@@ -139,9 +141,23 @@ func (r *run) noteReplaced(s *state, c call) {
 }
 
 func (r *run) noteLeftOpen(tx *txState, at site) {
-	if !tx.foreign && !tx.many && (tx.escape == escapeNone || tx.endedAfterLoan) && !r.root.fn.Has(flow.Test) && !isMain(at.fn) &&
+	if !tx.foreign && !tx.many && !tx.unlikely && (tx.escape == escapeNone || tx.endedAfterLoan) && !r.root.fn.Has(flow.Test) && !isMain(at.fn) &&
 		r.first(seenKey{what: "open", at: r.along(tx.site)}) {
 		r.noteTx(observe.LeftOpen, tx.transaction, at, at, site{}, nil)
+	}
+}
+
+// doubtSuccess is told of a branch that was not decided. A function that returns, untested, an error
+// which no use of its transaction gave, is giving up: its deferred rollback is not taken to find that error nil.
+func (r *run) doubtSuccess(s *state, at site, cond *value.Value, holds bool) {
+	isNil := bare(cond)
+	if len(s.txs) == 0 || isNil.Form != value.Equal || isNil.Kind != flow.Error || isNil.B != r.Nil || holds != (isNil == cond) ||
+		!slices.ContainsFunc(trailTo(at), func(at site) bool { return at.in.Has(flow.Defer) }) {
+		return
+	}
+	for i := range s.txs {
+		tx := &s.txs[i]
+		tx.unlikely = tx.unlikely || tx.ended == 0 && !r.Mentions(isNil.A, tx.handle)
 	}
 }
 

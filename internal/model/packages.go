@@ -81,6 +81,14 @@ func MayWork(path string) bool {
 	return !Observes(path)
 }
 
+// AnswersAtOnce reports whether a function is one of go-redis's that wait for nothing but the server's reply.
+func AnswersAtOnce(name string) bool {
+	owner, method := cutLast(Name(name))
+	pkg, typeName := cutLast(owner)
+	return pkg == goRedis && (strings.HasSuffix(typeName, "Cmd") ||
+		slices.Contains([]string{"Get", "MGet", "HGet", "HGetAll", "Exists", "TTL", "PTTL", "Incr", "SIsMember", "Ping"}, method))
+}
+
 // Observes reports whether a package only logs, counts or traces.
 func Observes(path string) bool { return under(path, observabilityLibraries) }
 

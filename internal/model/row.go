@@ -94,11 +94,12 @@ const (
 	Rearm       // sets the timer On to fire after Value
 	Exit        // does not return
 
-	Same         // returns On, or something that stands for it
+	Same         // returns On, or something that stands for it, unless the options Value set Field
 	Format       // formats its last argument by the format Value, if any
 	WriteText    // adds Value to the builder On
 	ReadText     // returns what the builder On holds
 	JoinText     // joins the texts On with the separator Value, or with a slash
+	ReplaceText  // returns On with Value in place of Key
 	Sort         // sorts On
 	MapOrder     // returns the elements of the map On
 	Copy         // returns a copy of the list On

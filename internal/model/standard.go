@@ -62,6 +62,7 @@ var valueRows = []Row{
 	{Func: "{strings.Builder,bytes.Buffer}.String", Does: ReadText, On: Receiver},
 	{Func: "strings.Join", Does: JoinText, On: Arg(0), Value: Arg(1)},
 	{Func: "{path,path/filepath}.Join", Does: JoinText, On: Arg(0)},
+	{Func: "strings.{Replace,ReplaceAll}", Does: ReplaceText, On: Arg(0), Key: Arg(1), Value: Arg(2)},
 	{Func: "strings.{ToLower,TrimSpace,Clone}", Does: Same, On: Arg(0)},
 
 	{Func: "{slices,golang.org/x/exp/slices}.{Sort,SortFunc,SortStableFunc,Sorted,SortedFunc,SortedStableFunc}", Does: Sort, On: Arg(0)},

@@ -56,6 +56,7 @@ var transactionRows = []Row{
 	{Func: gorm + ".DB.{Rollback,RollbackUnlessCommitted}", Does: Rollback, On: Receiver},
 	{Func: gorm + ".*." + gormReads, Does: Statement, On: Receiver, Traits: Chains},
 	{Func: gorm + ".*." + gormWrites, Does: Statement, On: Receiver, Traits: Writes | Chains},
+	{Func: gorm + ".DB.Session", Does: Same, On: Receiver, Value: Arg(0), Field: gorm + ".Session.DryRun"},
 	{Func: gorm + ".G", Does: Same, On: Arg(0)},
 	{Func: gorm + ".*.*", Does: Same, On: Receiver},
 

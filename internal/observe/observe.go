@@ -61,6 +61,8 @@ type Nesting struct {
 	Place
 	Held, Taken Lock
 	Relation    Relation
+	// Among names the collection in which an object comes upon its own lock, if it does.
+	Among string
 	// Gates are the other locks held.
 	Gates []order.Gate
 	// Through lists the lines on the way, any of which an ignore comment may cover.
@@ -100,8 +102,9 @@ type Stall struct {
 	Held Lock
 	// On names the channel, WaitGroup or condition variable.
 	On string
-	// NeededAt is where the other side takes the lock.
-	NeededAt source.Pos
+	// NeededAt is where the other side takes the lock, and NeededShared says that it does so to read.
+	NeededAt     source.Pos
+	NeededShared bool
 }
 
 // A Leak is a lock that a path keeps.

@@ -23,6 +23,8 @@ type Value struct {
 	Cells []*Value
 
 	id int32
+	// next is the following value in its table's bucket.
+	next *Value
 	// boundAt is the least depth at which an environment binds the value, or 0.
 	boundAt int32
 	visited int32
@@ -89,49 +91,6 @@ const (
 	Cond          // the condition variable, made at place N, on the lock A
 	Note          // a key under which an environment keeps the fact Name about A
 )
-
-// A Table makes the values of one run of the interpreter.
-type Table struct {
-	terms map[Term]*Value
-	spare []Value
-	visit int32
-	// Nil, True, False and Empty are the constants.
-	Nil, True, False, Empty *Value
-}
-
-// NewTable returns an empty table.
-func NewTable() *Table {
-	t := &Table{terms: make(map[Term]*Value, 32)}
-	t.Nil, t.False, t.True, t.Empty = t.Make(Term{}), t.Make(Term{Form: Bool}), t.Make(Term{Form: Bool, N: 1}), t.Make(Term{Form: List})
-	return t
-}
-
-// Make returns the value of a term.
-func (t *Table) Make(term Term) *Value {
-	v := t.terms[term]
-	if v != nil {
-		return v
-	}
-	if len(t.spare) == 0 {
-		t.spare = make([]Value, min(16+len(t.terms), 512))
-	}
-	v, t.spare = &t.spare[0], t.spare[1:]
-	v.Term, v.id = term, int32(len(t.terms))
-	if term.Form == Param && term.N < 64 {
-		v.Params = 1 << term.N
-	}
-	if term.A != nil {
-		v.Params |= term.A.Params
-	}
-	if term.B != nil {
-		v.Params |= term.B.Params
-	}
-	t.terms[term] = v
-	return v
-}
-
-// Find returns the value of a term if it has been made, or nil.
-func (t *Table) Find(term Term) *Value { return t.terms[term] }
 
 // Of returns the value of a form with one operand.
 func (t *Table) Of(form Form, a *Value) *Value { return t.Make(Term{Form: form, A: a}) }

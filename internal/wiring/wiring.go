@@ -35,7 +35,7 @@ type Answer struct {
 	List []flow.Const
 	// Table is the same for a map or an array.
 	Table map[flow.Const]flow.Const
-	// Fingerprint changes when the answer does.
+	// Fingerprint changes when the answer does, unless that can change no verdict.
 	Fingerprint uint32
 }
 
@@ -116,9 +116,37 @@ func (r *Resolver) Ask(q Query) *Answer {
 	} else {
 		answer = r.stored(strings.Split(string(q), " "))
 	}
-	answer.Fingerprint = flow.Hash(fmt.Sprint(answer.Sources, answer.Complete))
+	answer.Fingerprint = r.fingerprint(answer)
 	r.answers[q] = answer
 	return answer
+}
+
+// fingerprint leaves out the callbacks that have no bearing on locks, so that a program
+// which adds one to a library's list does not have to analyse that library again.
+func (r *Resolver) fingerprint(answer *Answer) uint32 {
+	const bearing = flow.Locks | flow.Unlocks | flow.Transacts | flow.Queries | flow.Starts | flow.Waits | flow.Dynamic
+	if len(answer.Sources) < 2 {
+		return flow.Hash(fmt.Sprint(answer.Sources, answer.Complete))
+	}
+	return flow.Hash(fmt.Sprint(slices.DeleteFunc(slices.Clone(answer.Sources), func(s *Source) bool {
+		name := s.function()
+		if name == "" || r.models.Lookup(name) != nil || s.In != nil && s.In.Type != "" {
+			return s.Form == Unknown && slices.ContainsFunc(answer.Sources, func(other *Source) bool { return other.function() != "" })
+		}
+		fn := r.program.Func(name)
+		return fn == nil || fn.Effects&bearing == 0
+	}), answer.Complete))
+}
+
+// function names the function or the closure that a source is, if it is one.
+func (s *Source) function() string {
+	switch {
+	case s.Form == Constant && s.Const.Form == flow.FuncRef:
+		return s.Const.Text
+	case s.Form == Computed && s.In.Op == flow.OpClosure:
+		return s.In.Name
+	}
+	return ""
 }
 
 func (r *Resolver) stored(chain []string) *Answer {
