@@ -34,5 +34,5 @@ var actionEffects = map[model.Action]Effect{
 	model.Run: Dynamic, model.Watch: Dynamic, model.Start: Starts | Dynamic,
 	model.Join: Waits, model.Signal: Waits, model.CondWait: Waits,
 	model.Pause: Pauses, model.Rearm: Pauses, model.Exit: Exits, model.Assert: Exits,
-	model.Encode: Formats, model.AtomicStore: Stores, model.MapStore: Stores, model.Sort: Stores,
+	model.Encode: Formats, model.AtomicStore: Stores, model.MapStore: Stores, model.Sort: Stores, model.Enlist: Stores,
 }

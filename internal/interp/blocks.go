@@ -205,6 +205,9 @@ func (r *run) branch(s *state, at site, index int32) {
 		known = known && (l.round == 0 || since > l.roundBegan || !r.isVolatile(cond))
 	} else {
 		s.lastBranch = at.in
+		if l != nil && len(s.txs) > 0 && !l.batches {
+			l.batches = tested(&at.fn.Blocks[index]).Kind == flow.Int
+		}
 	}
 	if !known {
 		r.noteComparison(s, at, bare(cond))

@@ -95,7 +95,9 @@ func (r *run) evaluate(s *state, at site) *value.Value {
 		r.note(s, noteMade, variable, r.True)
 		return variable
 	case flow.OpChan:
-		return made(value.Term{Form: value.Chan, N: r.here(at), Name: at.fn.Name, A: arg(0)})
+		ch := made(value.Term{Form: value.Chan, N: r.here(at), Name: at.fn.Name, A: arg(0)})
+		r.note(s, noteEnlisted, ch, r.True)
+		return ch
 	case flow.OpField:
 		return r.field(arg(0), in)
 	case flow.OpIndex:

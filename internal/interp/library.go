@@ -2,6 +2,7 @@ package interp
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/lockvet/lockvet/internal/flow"
 	"github.com/lockvet/lockvet/internal/model"
@@ -75,6 +76,8 @@ func (r *run) apply(s *state, c call, row *model.Row) []*state {
 		})
 	case model.Join:
 		r.await(s, c.site, meeting{on, waitGroup})
+	case model.Enlist:
+		r.note(s, noteEnlisted, on, r.True)
 	case model.CondWait:
 		r.awaitCond(s, c.site, on)
 	case model.Signal:
@@ -160,7 +163,10 @@ func (r *run) runOnce(s *state, c call, once, callback *value.Value) []*state {
 	return out
 }
 
-var atomicFlag = flow.Instr{Op: flow.OpField, Name: "atomic.flag", Kind: flow.Bool}
+var (
+	atomicFlag = flow.Instr{Op: flow.OpField, Name: "atomic.flag", Kind: flow.Bool}
+	atomicWord = flow.Instr{Op: flow.OpField, Name: "atomic.word", Kind: flow.Int}
+)
 
 // derive makes a call that only computes a value.
 func (r *run) derive(s *state, c call, row *model.Row) {
@@ -168,12 +174,16 @@ func (r *run) derive(s *state, c call, row *model.Row) {
 	var first, second *value.Value
 	switch row.Does {
 	case model.AtomicLoad, model.AtomicStore:
-		flag := r.field(on, &atomicFlag)
-		if first = r.load(s, flag, flow.Bool); row.Key != 0 {
+		content := &atomicWord
+		if strings.Contains(c.name, ".Bool.") {
+			content = &atomicFlag
+		}
+		flag := r.field(on, content)
+		if first = r.load(s, flag, content.Kind); row.Key != 0 {
 			first = r.Equal(first, c.operand(row, row.Key))
 		}
 		if row.Does == model.AtomicStore {
-			r.store(s, c.site, flag, c.operand(row, row.Value), flow.Bool)
+			r.store(s, c.site, flag, c.operand(row, row.Value), content.Kind)
 		}
 	case model.Flush:
 		if last := len(s.holds) - 1; last >= 0 && s.holds[last].handMade && s.holds[last].path == c.path {

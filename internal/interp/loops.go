@@ -23,6 +23,10 @@ type loop struct {
 	final, extended, over bool
 	// counted says that constants decided, this round, whether to go on.
 	counted bool
+	// bounded says that they did in the first round.
+	bounded bool
+	// batches says that a number decides, within a round, what is done.
+	batches bool
 	// listed says that the round took a significant element from a known list.
 	listed bool
 	// some is the list of unknown length whose typical element the loop works on.
@@ -64,7 +68,7 @@ func (r *run) runLoop(f *frame, header int32) {
 		f.inbox[header] = states
 		r.runBlock(f, header)
 		r.runBlocks(f, header+1, l.end)
-		states = r.gather(f, header)
+		states, l.bounded = r.gather(f, header), l.bounded || l.round == 0 && l.counted
 		r.noteRoundLeaks(l, before, states)
 		retrying := r.goRound(l, states)
 		if l.final && (l.extended || !endsMore(before, states)) {

@@ -46,6 +46,8 @@ type lockedWait struct {
 	lock string
 	// needsAll says that the wait ends only when every goroutine has answered.
 	needsAll bool
+	// found lists the flags that the waiter has tested under the lock.
+	found []flag
 	// mayBeReady says that the answer may have been left in a buffer before the lock was taken.
 	mayBeReady bool
 }
@@ -59,6 +61,34 @@ type answerSite struct {
 type need struct {
 	at           source.Pos
 	shared, held bool
+	// sets lists the flags that the path sets once it has the lock.
+	sets []flag
+}
+
+// A flag is the value of a boolean field.
+type flag struct {
+	field string
+	value bool
+}
+
+func (r *run) flagsSet(s *state, after int32) (flags []flag) {
+	for stored := range s.env.After(after) {
+		if stored.Key.Form == value.Field && stored.Value != nil && stored.Value.Kind == flow.Bool {
+			if holds, known, _ := r.truth(s, stored.Value); known {
+				flags = append(flags, flag{stored.Key.Name, holds})
+			}
+		}
+	}
+	return flags
+}
+
+func (r *run) flagsFound(s *state, after int32) (flags []flag) {
+	for fact := range s.env.After(after) {
+		if read := fact.Key; read.Form == value.Load && read.N == 0 && read.A.Form == value.Field && fact.Value != nil {
+			flags = append(flags, flag{read.A.Name, fact.Value == r.True})
+		}
+	}
+	return flags
 }
 
 // A meetingPlace names what goroutines meet at.
@@ -150,10 +180,12 @@ func (r *run) answer(s *state, at site, m meeting) {
 		if answers[at.pos()] == nil {
 			answers[at.pos()] = &answerSite{at.fn, map[string]need{}}
 		}
+		// Nobody can be waiting for this answer before the path has made it due.
+		due := r.noted(s, noteEnlisted, m.on)
 		for _, t := range s.took {
-			if lock := r.lockAt(t.acquisition, place); lock != "" && !t.try {
-				taken := r.takenAt(t.acquisition)
-				answers[at.pos()].needs[lock] = need{taken.pos(), t.shared, r.holding(s, t.lockRef) >= 0}
+			held := r.holding(s, t.lockRef) >= 0
+			if lock := r.lockAt(t.acquisition, place); lock != "" && !t.try && (held || due == nil || t.time > due.Time) {
+				answers[at.pos()].needs[lock] = need{r.takenAt(t.acquisition).pos(), t.shared, held, r.flagsSet(s, t.time)}
 			}
 		}
 	}
@@ -208,7 +240,7 @@ func (r *run) noteLockedWait(s *state, at site, m meeting, released int) {
 			log := r.meetings.at(meetingID{place.class, m.wait})
 			log.waits = append(log.waits, lockedWait{
 				Stall: observe.Stall{Place: r.placeOf(h.site, at), Held: r.describe(h.acquisition, h.keys[0]), On: r.waitedFor(s, m.on, at.frame)},
-				fn:    at.fn, lock: lock, needsAll: m.wait == waitGroup && released < 0,
+				fn:    at.fn, lock: lock, needsAll: m.wait == waitGroup && released < 0, found: r.flagsFound(s, h.since),
 				mayBeReady: buffered && m.wait == waitToReceive && place.owner != nil && m.on.Form != value.Chan,
 			})
 		}
@@ -222,7 +254,8 @@ const smallBuffer = 64
 func (r *run) fillsUp(s *state, on, made *value.Value, h *hold) bool {
 	earlier := r.noted(s, noteSent, on)
 	return made.Form == value.Chan && made.A.Form == value.Int && made.A.N <= smallBuffer && earlier != nil &&
-		slices.ContainsFunc(r.loops, func(l *loop) bool { return l.final && !l.counted && h.since < l.began && l.began < earlier.Time })
+		!slices.ContainsFunc(r.comparisons, func(cond *value.Value) bool { return r.Mentions(cond, on) }) &&
+		slices.ContainsFunc(r.loops, func(l *loop) bool { return l.final && !l.bounded && h.since < l.began && l.began < earlier.Time })
 }
 
 func (r *run) waitedFor(s *state, on *value.Value, f *frame) string {
@@ -235,6 +268,15 @@ func (r *run) waitedFor(s *state, on *value.Value, f *frame) string {
 	return cmp.Or(label(on, f), "a channel")
 }
 
+// blocks reports whether the waiter's lock can keep the other side from getting to its answer.
+func (w *lockedWait) blocks(n need) bool {
+	if n.held {
+		return n.at != w.Held.TakenAt && !w.mayBeReady && (!n.shared || !w.Held.Shared)
+	}
+	// A flag that the other side sets under the lock shows that it is past that lock.
+	return n.at != w.Held.TakenAt && !slices.ContainsFunc(n.sets, func(set flag) bool { return slices.Contains(w.found, set) })
+}
+
 // logStalls passes on the waits that nobody can answer without the lock that the waiter holds.
 func (p *interpreter) logStalls() {
 	for _, log := range p.meetings {
@@ -243,7 +285,7 @@ func (p *interpreter) logStalls() {
 			for _, at := range slices.SortedFunc(maps.Keys(log.answers), source.Pos.Compare) {
 				switch need, needs := log.answers[at].needs[wait.lock]; {
 				case log.answers[at].fn == wait.fn && !wait.needsAll:
-				case needs && (!need.held || !wait.mayBeReady && (!need.shared || !wait.Held.Shared)) && need.at != wait.Held.TakenAt:
+				case needs && wait.blocks(need):
 					blocked++
 					wait.NeededAt, wait.NeededShared = need.at, need.shared
 				default:

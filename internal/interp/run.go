@@ -196,8 +196,8 @@ func (p *interpreter) analyse(fn *flow.Func) (result *Summary) {
 	}
 	r.outcome.Did |= fn.Effects & flow.Stores
 	r.outcome.Takes, r.outcome.Taken = r.summariseTakes()
-	for _, log := range r.pending {
-		log()
+	for ; len(r.pending) > 0; r.pending = r.pending[1:] {
+		r.pending[0]()
 	}
 	summary := r.outcome
 	summary.Root, summary.Unknown = true, r.partial

@@ -125,11 +125,12 @@ const (
 	noteConstant  = "constant"  // the constant that a value was found to equal
 	noteAtLeast   = "at least"  // what a rising counter had reached when it was forgotten
 	noteSorted    = "sorted"
-	noteField     = "field"  // the field of a new object in which a channel was put
-	noteKeeper    = "keeper" // the place in which a new object was stored, or the channel on which it was sent
-	noteSent      = "sent"   // the path has sent on the channel under a lock
-	noteDone      = "done"   // the Once has run
-	notePeriod    = "period" // what a timer was reset to
+	noteField     = "field"    // the field of a new object in which a channel was put
+	noteKeeper    = "keeper"   // the place in which a new object was stored, or the channel on which it was sent
+	noteEnlisted  = "enlisted" // the path has made the channel, or added to the WaitGroup
+	noteSent      = "sent"     // the path has sent on the channel under a lock
+	noteDone      = "done"     // the Once has run
+	notePeriod    = "period"   // what a timer was reset to
 )
 
 func (r *run) note(s *state, name string, about, v *value.Value) {

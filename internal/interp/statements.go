@@ -42,6 +42,7 @@ func (r *run) statement(s *state, c call, row *model.Row) []*state {
 	switch {
 	case tx != nil && tx.ended == 0:
 		r.guard(s, tx, writes, true)
+		tx.batched = tx.batched || slices.ContainsFunc(r.loops, func(l *loop) bool { return l.batches && l.began < tx.since && tx.since < l.roundBegan })
 		store = tx.pool
 	case tx != nil && !tx.reusable:
 		r.noteAfterEnd(c.site, tx)
@@ -122,7 +123,8 @@ func (r *run) noteAfterEnd(at site, tx *txState) {
 	}
 	several := tx.many || slices.ContainsFunc(r.loops, func(l *loop) bool { return l.some != nil })
 	if !tx.reusable && !several && !r.root.fn.Has(flow.Test) && r.first(seenKey{what: "ended", at: r.along(tx.endedAt)}) {
-		r.noteTx(what, tx.transaction, tx.endedAt, at, tx.endedAt, nil)
+		ended := tx.endedAt
+		r.unlessBatched(tx.transaction, what == observe.UsedAfterRollback, func(tx *transaction) { r.noteTx(what, tx, ended, at, ended, nil) })
 	}
 }
 

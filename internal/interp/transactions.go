@@ -23,7 +23,9 @@ type transaction struct {
 	// reusable says that its handle goes back to the pool when it ends.
 	reusable bool
 	// many says that a loop keeps several of them open, for which one handle stands.
-	many           bool
+	many bool
+	// batched says that a loop begins and ends it by a count, so that which round does what is not known.
+	batched        bool
 	endedAfterLoan bool
 }
 
@@ -135,16 +137,29 @@ func (r *run) noteReplaced(s *state, c call) {
 	old.many = old.many || reachable
 	if !reachable && s.lastBranch != nil {
 		at := site{c.frame, s.lastBranch}
-		r.noteLeftOpen(old, at)
+		r.noteLeftOpen(old, at, false)
 		old.ended = model.Rollback
 	}
 }
 
-func (r *run) noteLeftOpen(tx *txState, at site) {
+func (r *run) noteLeftOpen(tx *txState, at site, failing bool) {
 	if !tx.foreign && !tx.many && !tx.unlikely && (tx.escape == escapeNone || tx.endedAfterLoan) && !r.root.fn.Has(flow.Test) && !isMain(at.fn) &&
-		r.first(seenKey{what: "open", at: r.along(tx.site)}) {
-		r.noteTx(observe.LeftOpen, tx.transaction, at, at, site{}, nil)
+		r.first(seenKey{what: "open", at: r.along(tx.site), more: r.Bool(failing).N}) {
+		r.unlessBatched(tx.transaction, failing, func(tx *transaction) {
+			if r.first(seenKey{what: "left open", at: r.along(tx.site)}) {
+				r.noteTx(observe.LeftOpen, tx, at, at, site{}, nil)
+			}
+		})
 	}
+}
+
+// unlessBatched runs log when the run is over, if the transaction's rounds could be told apart or that does not matter.
+func (r *run) unlessBatched(tx *transaction, anyway bool, log func(*transaction)) {
+	r.atEnd(func() {
+		if anyway || !tx.batched {
+			log(tx)
+		}
+	})
 }
 
 // doubtSuccess is told of a branch that was not decided. A function that returns, untested, an error
@@ -334,7 +349,7 @@ func (r *run) settleTransactions(f *frame) {
 				return false
 			}
 			if tx.ended == 0 {
-				r.noteLeftOpen(&tx, site{f, e.in})
+				r.noteLeftOpen(&tx, site{f, e.in}, r.fails(e, f.fn))
 			}
 			return true
 		})

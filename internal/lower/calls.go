@@ -121,6 +121,8 @@ func (t *translator) builtin(name string, c *ssa.CallCommon, flags flow.Flag) fl
 		return t.constant(flow.Const{})
 	case "ssa:wrapnilchk":
 		return args[0]
+	case "cap":
+		return t.op(flow.OpUnknown, args...)
 	case "min", "max":
 		t.Is |= flow.Orders
 		return t.emit(flow.Instr{Op: flow.OpUnknown, Name: name}, args...)

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"go/ast"
 	"go/constant"
 	"go/token"
 	"go/types"
@@ -28,6 +29,8 @@ type translator struct {
 	consts map[flow.Const]flow.Reg
 	block  *flow.Block
 	pos    token.Pos
+	// lastCases is filled in when it is first needed.
+	lastCases map[token.Pos][]ast.Expr
 }
 
 func (l *lowerer) translate(fn *ssa.Function, name string) {

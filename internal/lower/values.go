@@ -104,6 +104,9 @@ func (t *translator) unary(v *ssa.UnOp) flow.Reg {
 }
 
 func (t *translator) binary(v *ssa.BinOp) flow.Reg {
+	if t.isLastOfAll(v) {
+		return t.constant(flow.Const{Form: flow.Literal, Kind: flow.Bool, Int: 1})
+	}
 	x, y, kind := t.reg(v.X), t.reg(v.Y), t.kind(v.X.Type())
 	less := func(a, b flow.Reg) flow.Reg {
 		if a > 0 && b > 0 && !isCounter(v.X) {

@@ -82,6 +82,7 @@ const (
 	RunOnce     // runs Callback under the lock On, the first time only
 	WrapOnce    // returns a function that runs Callback the first time only
 	Start       // runs Callback in a goroutine that On can wait for
+	Enlist      // gives On one more answer to wait for
 	Join        // waits for On
 	Signal      // answers whoever waits for On
 	AtomicLoad  // returns what the atomic On holds

@@ -3,7 +3,10 @@ package model
 // CondLock is the field in which a condition variable keeps its lock.
 const CondLock = "sync.Cond.L"
 
-const atomicFlags = "{sync/atomic,go.uber.org/atomic}.Bool"
+const (
+	atomicFlags = "{sync/atomic,go.uber.org/atomic}.{Bool,Int32,Uint32}"
+	atomicWords = "{Int32,Uint32}"
+)
 
 var concurrencyRows = []Row{
 	{Func: "{sync.WaitGroup," + errgroup + ".Group}.{Go,TryGo}", Does: Start, On: Receiver, Callback: Arg(0)},
@@ -15,6 +18,10 @@ var concurrencyRows = []Row{
 	{Func: atomicFlags + ".Load", Does: AtomicLoad, On: Receiver},
 	{Func: atomicFlags + ".{Store,Swap}", Does: AtomicStore, On: Receiver, Value: Arg(0)},
 	{Func: atomicFlags + ".CompareAndSwap", Does: AtomicStore, On: Receiver, Key: Arg(0), Value: Arg(1)},
+	{Func: "sync/atomic.Load" + atomicWords, Does: AtomicLoad, On: Arg(0)},
+	{Func: "sync/atomic.{Store,Swap}" + atomicWords, Does: AtomicStore, On: Arg(0), Value: Arg(1)},
+	{Func: "sync/atomic.CompareAndSwap" + atomicWords, Does: AtomicStore, On: Arg(0), Key: Arg(1), Value: Arg(2)},
+	{Func: "sync.WaitGroup.Add", Does: Enlist, On: Receiver},
 	{Func: "sync.NewCond", Does: NewCond, On: Arg(0)},
 	{Func: "sync.Cond.Wait", Does: CondWait, On: Receiver},
 	{Func: "sync.Once.Do", Does: RunOnce, On: Receiver, Callback: Arg(0)},
