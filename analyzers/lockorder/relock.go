@@ -35,7 +35,7 @@ func relock(seen *engine.Result) (findings []finding.Finding) {
 		findings = append(findings, finding.Finding{
 			Rule: "relock", At: n.At, Bug: n.Held.Bug(),
 			Message: fmt.Sprintf("%s %s (%s%s); %s: %s", n.Held.Label, how, n.Held.TakenAt, n.Via, why, cure),
-			Steps:   []finding.Step{n.Held.Step(), n.Taken.Step()},
+			Steps:   []finding.Step{n.Held.Step(), {At: n.Taken.TakenAt, Note: n.Taken.Label + " is locked again"}},
 		})
 	}
 	for _, stall := range seen.Stalls {

@@ -26,7 +26,11 @@ func spin(seen *engine.Result) (findings []finding.Finding) {
 		}
 		consequence := "burns CPU under contention: call Lock, which sleeps until its turn"
 		if retry.Lock.Distributed {
-			consequence = "floods the store under contention: back off with jitter, or use runtime's Lock, which sleeps until its turn"
+			cure := "back off with jitter"
+			if !retry.Ends {
+				cure += " up to a deadline"
+			}
+			consequence = "floods the store under contention: " + cure + ", or use runtime's Lock, which sleeps until its turn"
 		}
 		findings = append(findings, finding.Finding{
 			Rule: "spin", At: retry.At, Bug: retry.Bug(),

@@ -2,6 +2,7 @@ package txscope
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/lockvet/lockvet/internal/engine"
 	"github.com/lockvet/lockvet/internal/finding"
@@ -20,7 +21,7 @@ func txBypass(seen *engine.Result) (findings []finding.Finding) {
 		findings = append(findings, finding.Finding{
 			Rule: "tx-bypass", At: e.At,
 			Message: fmt.Sprintf("%s while a transaction from it is open (%s%s); it is not part of that transaction, "+
-				"and waits for ever once the pool is used up: run it on the transaction", what, e.BegunAt, e.Via),
+				"and waits for ever once the pool is used up: run it on the transaction", what, e.BegunAt, strings.Replace(e.Via.String(), ", via", "; the pool is reached via", 1)),
 			Steps: []finding.Step{e.BeginStep(), {At: e.At, Note: "the pool is used"}},
 		})
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/lockvet/lockvet/internal/ignore"
 	"github.com/lockvet/lockvet/internal/observe"
 	"github.com/lockvet/lockvet/internal/order"
+	"github.com/lockvet/lockvet/internal/source"
 	"github.com/lockvet/lockvet/internal/value"
 )
 
@@ -35,13 +36,20 @@ func (r *Result) Inversion(n observe.Nesting) (first, second string, inverted bo
 
 // edges returns the edges of the order graph that the nestings witness.
 func (r *Result) edges(nestings []observe.Nesting) []order.Edge {
+	// A call that ends by waiting for its caller's own lock is one bug, whatever else it takes on the way.
+	relocks := map[[2]source.Pos]bool{}
+	for _, n := range nestings {
+		if n.Relation == observe.Same && !n.Taken.Try && (!n.Held.Shared || !n.Taken.Shared) {
+			relocks[[2]source.Pos{n.At, n.Held.TakenAt}] = r.Config.Enabled("relock")
+		}
+	}
 	var edges []order.Edge
 	for _, n := range nestings {
 		if n.Relation != observe.Different || n.Held.ID == "" || n.Taken.ID == "" || n.Private || n.At.InTest() || r.Config.Excluded(n.At.File) {
 			continue
 		}
 		_, _, inverted := r.Inversion(n)
-		if inverted = inverted && r.Config.Enabled("class-order"); n.Taken.Try && !inverted {
+		if inverted = inverted && r.Config.Enabled("class-order"); !inverted && (n.Taken.Try || relocks[[2]source.Pos{n.At, n.Held.TakenAt}]) {
 			continue
 		}
 		var ignored []ignore.Directive

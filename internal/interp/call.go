@@ -275,6 +275,10 @@ func (c *call) context() *value.Value {
 
 // opaque makes a call into code that is not known. Receiver is what it is made on, or nil.
 func (r *run) opaque(s *state, c call, receiver *value.Value) []*state {
+	if n := len(c.args); c.in.Op == flow.OpInvoke && n == 3 && c.args[1].Form == value.Text && len(s.holds) > 0 &&
+		model.SoundsLikeObserver(flow.Last(c.name)) && r.mayFormatLocker(c.args[2:]) {
+		return r.format(s, c, &model.Printf)
+	}
 	if c.in.Op == flow.OpCall && !c.indirect && c.in.Has(flow.Quiet) || c.in.Op == flow.OpInvoke && model.SoundsLikeObserver(flow.Last(c.name)) ||
 		c.in.Op == flow.OpInvoke && c.in.Has(flow.Quiet) {
 		return r.passOver(s, c, escapeNone)

@@ -16,6 +16,7 @@ func (r *run) leave(f *frame, entry *resources) {
 		return
 	}
 	r.assumeFailures(f)
+	r.assumeTokens(f)
 	for i, before := range entry.holds {
 		// Of two takings of one lock, a callee deals with the later.
 		if !slices.ContainsFunc(entry.holds[i+1:], func(later hold) bool { return later.id == before.id }) {
@@ -42,27 +43,41 @@ func (r *run) fails(e *exit, fn *flow.Func) bool {
 // assumeFailures applies Go's convention to errors of unknown making: where the exits
 // that return nil have a lock or a transaction, one that has less returns an error.
 func (r *run) assumeFailures(f *frame) {
-	has := func(e *exit) int {
-		n := len(e.holds)
-		for _, tx := range e.txs {
-			if tx.ended == 0 {
-				n++
-			}
-		}
-		return n
-	}
 	most := 0
 	for i := range f.exits {
 		if e := &f.exits[i]; e.err(f.fn) != nil {
 			if isNil, known := r.isNil(e.state, e.err(f.fn)); known && isNil {
-				most = max(most, has(e))
+				most = max(most, e.countOpen())
 			}
 		}
 	}
 	for i := range f.exits {
-		if e := &f.exits[i]; has(e) < most {
+		if e := &f.exits[i]; e.countOpen() < most {
 			if _, known := r.isNil(e.state, e.err(f.fn)); !known {
 				r.assume(e.state, r.Equal(e.err(f.fn), r.Nil), false)
+			}
+		}
+	}
+}
+
+// assumeTokens applies the convention of a function that returns a token with its lock, and an empty one without.
+func (r *run) assumeTokens(f *frame) {
+	for i, kind := range f.fn.Results {
+		if kind != flow.Text && kind != flow.Int {
+			continue
+		}
+		for _, e := range f.exits {
+			token := e.results[i]
+			for _, other := range f.exits {
+				if none := other.results[i]; !token.IsConst() && none.IsConst() && none.Name == "" && none.N == 0 && other.countOpen() < e.countOpen() {
+					size := token
+					if kind == flow.Text {
+						size = r.Len(token)
+					}
+					r.assume(e.state, r.Equal(token, none), false)
+					r.assume(e.state, r.Less(r.Int(0), size), true)
+					break
+				}
 			}
 		}
 	}

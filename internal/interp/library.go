@@ -105,6 +105,9 @@ func (r *run) apply(s *state, c call, row *model.Row) []*state {
 			return r.encode(s, c, on, row.Field)
 		}
 		r.derive(s, c, row)
+		if row.Does == model.Sort && callback.Is(value.Closure) && r.mayLock(callback.Name) {
+			return r.mayRun(s, c, callback)
+		}
 		return []*state{s}
 	}
 	return r.finish(s, c)

@@ -102,7 +102,7 @@ type meetingPlace struct {
 
 // meetingPlaces returns the names by which other goroutines may know a channel, a WaitGroup or a condition variable.
 func (r *run) meetingPlaces(s *state, on *value.Value) []meetingPlace {
-	if where := r.noted(s, notePublished, on); where != nil && where.Value.Is(value.Field, value.Global) {
+	if where := r.noted(s, notePublished, on); where != nil && where.Value.Is(value.Field, value.Global, value.Index) {
 		on = where.Value
 	}
 	if on.Is(value.Chan, value.Alloc, value.Cond, value.Part) {
@@ -116,6 +116,9 @@ func (r *run) meetingPlaces(s *state, on *value.Value) []meetingPlace {
 		return places
 	}
 	place := meetingPlace{class: classOf(on), owner: holder(on)}
+	if container := location(place.owner); container != nil && holdsElement(on) {
+		place.owner = container.Variable()
+	}
 	switch root := on.Root(); {
 	case place.class == "":
 		return nil
@@ -125,6 +128,10 @@ func (r *run) meetingPlaces(s *state, on *value.Value) []meetingPlace {
 		place.owner = r.root.args[0]
 	}
 	return []meetingPlace{place}
+}
+
+func holdsElement(v *value.Value) bool {
+	return v.Form == value.Index || v.Form == value.Load && v.A.Form == value.Index
 }
 
 // holder returns the object that has v in a field, or a pointer to it.

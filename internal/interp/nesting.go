@@ -124,7 +124,8 @@ func (r *run) isFarFetched(held, taken *acquisition, depth int) bool {
 			return true
 		}
 	}
-	guesses, calls := taken.within.guesses-trail[0].within.guesses, len(trail)-1
+	guesses := taken.within.guesses - trail[0].within.guesses
+	calls := len(slices.DeleteFunc(trail[1:], func(at site) bool { return at.fn.Has(flow.Closure) }))
 	if taken.inside != nil {
 		guesses, calls = guesses+taken.inside.Guesses, calls+len(taken.inside.Via)
 	}

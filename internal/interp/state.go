@@ -84,6 +84,17 @@ func (a *resources) equal(b *resources) bool {
 
 func (a *resources) hasResources() bool { return len(a.holds)+len(a.txs) > 0 }
 
+// countOpen returns the number of locks that are held and transactions that are open.
+func (a *resources) countOpen() int {
+	n := len(a.holds)
+	for _, tx := range a.txs {
+		if tx.ended == 0 {
+			n++
+		}
+	}
+	return n
+}
+
 // isBusy reports whether the path has a lock or a transaction, or has failed to get a lock.
 func (a *resources) isBusy() bool { return a.hasResources() || len(a.attempts) > 0 }
 

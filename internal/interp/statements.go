@@ -159,5 +159,5 @@ func (r *run) samePool(a, b *value.Value) bool {
 		return source
 	}
 	first, second := origin(a), origin(b)
-	return first != nil && second != nil && first.Place != "" && first.String() == second.String()
+	return first != nil && second != nil && first.Place != "" && first.Place == second.Place
 }

@@ -26,6 +26,8 @@ type Take struct {
 	// Suffix then gives the fields from there, since the argument may be a field itself.
 	Param  int
 	Suffix string
+	// Beside is the same for a parameter that points to the object that the lock lies in.
+	Beside int
 	Object string
 	At     source.Pos
 	Via    source.Calls
@@ -65,6 +67,14 @@ func inParam(addr *value.Value) (param int, suffix string) {
 	return int(addr.N) + 1, suffix
 }
 
+// beside returns, as in [Take], the parameter of the root with a field that points to the object in which an address lies.
+func beside(addr *value.Value) (param int) {
+	if owner := addr.Variable(); owner.Form == value.Load && owner.A.Form == value.Field {
+		param, _ = inParam(owner.A)
+	}
+	return param
+}
+
 // isUnder reports whether a path holds a lock through which the order graph leads on to whatever it takes next.
 func isUnder(s *state) bool {
 	return slices.ContainsFunc(s.holds, func(h hold) bool {
@@ -91,6 +101,7 @@ func (r *run) noteTake(s *state, a *acquisition) {
 	a.summarised = true
 	t := Take{ID: a.keys[0].ID, Shared: a.shared, Try: a.try, Once: a.once, Lazy: a.isLazy(), Under: isUnder(s), Object: r.madeAt(a.id), At: a.pos()}
 	t.Param, t.Suffix = inParam(a.id)
+	t.Beside = beside(a.id)
 	t.Guesses, t.Without = a.within.guesses, r.dropped(s)
 	if a.distributed || t.ID == "" && a.id.Params != 0 && t.Param == 0 {
 		r.outcome.Did |= flow.Locks
@@ -103,7 +114,9 @@ func (r *run) noteTake(s *state, a *acquisition) {
 // rebase returns a callee's take in the terms of its caller, and the object that the lock lies in, if that is known.
 func rebase(t Take, args []*value.Value) (Take, *value.Value) {
 	if t.Param == 0 || t.Param > len(args) {
-		t.Param = 0
+		if t.Param = 0; t.Beside > 0 && t.Beside <= len(args) {
+			t.Beside, _ = inParam(args[t.Beside-1])
+		}
 		return t, nil
 	}
 	owner := args[t.Param-1].Unbox()
@@ -111,7 +124,7 @@ func rebase(t Take, args []*value.Value) (Take, *value.Value) {
 		t.ID = class + t.Suffix
 	}
 	param, suffix := inParam(owner)
-	t.Param, t.Suffix = param, suffix+t.Suffix
+	t.Param, t.Suffix, t.Beside = param, suffix+t.Suffix, beside(owner)
 	return t, owner
 }
 
@@ -141,6 +154,9 @@ func (r *run) applyTakes(s *state, c call, fn *flow.Func, summary *Summary) {
 		}
 		if owner != nil && (fresh || len(s.holds) > 0) {
 			t.Object = r.madeAt(owner)
+		}
+		if owner == nil && t.Beside > 0 && t.Beside <= len(r.root.args) && r.root.fn.Effects&flow.Waits != 0 {
+			owner = r.Of(value.Load, r.field(r.root.args[t.Beside-1], &takenField))
 		}
 		answers := owner != nil && r.root.fn.Effects&flow.Waits != 0
 		nests := t.ID != "" && (len(s.holds) > 0 && (!t.Under || len(t.Via) < nearTake) || answers)

@@ -129,8 +129,9 @@ func (r *run) literalList(v *value.Value) *value.Value {
 func (r *run) materialise(s *state, source *wiring.Source, from *value.Value) *value.Value {
 	parts := 0
 	// An object of the type that keeps a callback is that keeper only where it is seen to register with itself.
+	isCallback := source.In != nil && (source.In.Op == flow.OpClosure || source.In.Op == flow.OpBox && source.In.Kind == flow.Function)
 	isOther := func(typ string) bool {
-		return source.In != nil && source.In.Op == flow.OpClosure && !source.Self && flow.Owner(location(from).Name) == typ
+		return isCallback && !source.Self && flow.Owner(location(from).Name) == typ
 	}
 	var build func(source *wiring.Source) *value.Value
 	build = func(source *wiring.Source) *value.Value {

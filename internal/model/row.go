@@ -101,7 +101,7 @@ const (
 	ReadText     // returns what the builder On holds
 	JoinText     // joins the texts On with the separator Value, or with a slash
 	ReplaceText  // returns On with Value in place of Key
-	Sort         // sorts On
+	Sort         // sorts On, by Callback if there is one
 	MapOrder     // returns the elements of the map On
 	Copy         // returns a copy of the list On
 	ConcatLists  // joins the lists in On

@@ -30,6 +30,7 @@ var concurrencyRows = []Row{
 	{Func: "sync.Map.Range", Does: Run, Callback: Arg(0), Traits: Maybe},
 	{Func: "{slices,maps}.{Contains,Index,Delete,Compact,Min,Max}Func", Does: Run, Callback: Arg(1), Traits: Maybe},
 	{Func: "{sort.Search,path/filepath.Walk,path/filepath.WalkDir}", Does: Run, Callback: Arg(1), Traits: Maybe},
+	{Func: "net/http.HandlerFunc.ServeHTTP", Does: Run, Callback: Receiver},
 	{Func: "golang.org/x/sync/singleflight.Group.Do", Does: Run, Callback: Arg(1)},
 	{Func: "github.com/{avast/retry-go.Do,avast/retry-go.DoWithData}", Does: Run, Callback: Arg(0)},
 	{Func: "github.com/cenkalti/backoff.{Retry,RetryNotify,RetryWithData}", Does: Run, Callback: Arg(0), Traits: AfterContext},
@@ -52,6 +53,9 @@ var concurrencyRows = []Row{
 	{Func: "gotest.tools/assert.{NilError,Assert}", Does: Assert},
 }
 
+// Printf describes the methods of a logger whose implementation is not known.
+var Printf = Row{Does: Format, Value: Arg(0)}
+
 var valueRows = []Row{
 	{Func: "fmt.{Sprintf,Errorf,Printf}", Does: Format, Value: Arg(0)},
 	{Func: "{log,log.Logger}.Printf", Does: Format, Value: Arg(0)},
@@ -72,8 +76,10 @@ var valueRows = []Row{
 	{Func: "strings.{Replace,ReplaceAll}", Does: ReplaceText, On: Arg(0), Key: Arg(1), Value: Arg(2)},
 	{Func: "strings.{ToLower,TrimSpace,Clone}", Does: Same, On: Arg(0)},
 
-	{Func: "{slices,golang.org/x/exp/slices}.{Sort,SortFunc,SortStableFunc,Sorted,SortedFunc,SortedStableFunc}", Does: Sort, On: Arg(0)},
-	{Func: "sort.{Strings,Ints,Slice,SliceStable}", Does: Sort, On: Arg(0)},
+	{Func: "{slices,golang.org/x/exp/slices}.{Sort,Sorted,SortedFunc,SortedStableFunc}", Does: Sort, On: Arg(0)},
+	{Func: "{slices,golang.org/x/exp/slices}.{SortFunc,SortStableFunc}", Does: Sort, On: Arg(0), Callback: Arg(1)},
+	{Func: "sort.{Strings,Ints}", Does: Sort, On: Arg(0)},
+	{Func: "sort.{Slice,SliceStable}", Does: Sort, On: Arg(0), Callback: Arg(1)},
 	{Func: "{slices.IsSorted,slices.IsSortedFunc,sort.StringsAreSorted,sort.SliceIsSorted}", Does: Sort, On: Arg(0)},
 	{Func: "sort.{Sort,Stable}", Does: Sort, On: Arg(0), Field: "Len"},
 	{Func: "container/heap.{Init,Fix}", Does: Encode, On: Arg(0), Field: "Len"},

@@ -21,8 +21,8 @@ type Cycle struct {
 // longestCycle is the most locks that a reported ring has.
 const longestCycle = 32
 
-// searchSteps bounds the search for a ring through one edge.
-const searchSteps = 20_000
+// searchSteps bounds the search for a ring through one edge. Once a graph has cost allSteps, no longer rings are looked for.
+const searchSteps, allSteps = 20_000, 5_000_000
 
 // Cycles returns the rings of the graph, shortest first. No two blame one edge, and none needs an edge that another blames.
 func (g *Graph) Cycles() []Cycle { return g.CyclesBeyond(nil, "") }
@@ -40,9 +40,11 @@ func (g *Graph) CyclesBeyond(blamed [][2]string, near string) []Cycle {
 		}
 	}
 	var cycles []Cycle
-	for length := 2; length <= longestCycle && s.trim(); length++ {
+	spent := 0
+	for length := 2; length <= longestCycle && spent < allSteps && s.trim(); length++ {
 		for i := range g.Edges {
-			if edge := &g.Edges[i]; slices.Contains(s.out[edge.From.ID], edge) {
+			if edge := &g.Edges[i]; (length == 2 || spent < allSteps) && slices.Contains(s.out[edge.From.ID], edge) {
+				spent += s.steps
 				s.ring, s.steps = s.ring[:0], 0
 				if s.extend(edge, length) {
 					cycles = append(cycles, s.blame())

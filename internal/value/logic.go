@@ -75,6 +75,8 @@ func (t *Table) Len(v *Value) *Value {
 	switch v.Form {
 	case List, Nil:
 		return t.Int(v.N)
+	case Text:
+		return t.Int(int64(len(v.Name)))
 	case Sorted:
 		return t.Len(v.A)
 	}

@@ -9,8 +9,12 @@ import (
 // keeper finds out where a function puts the closure or box that an instruction makes of an object. Self says that
 // the place belongs to that object. Field, if not nil, is the object's field that holds whatever keeps it.
 func (g *graph) keeper(fn *flow.Func, made *flow.Instr) (self bool, field *flow.Instr) {
+	parts := made.Args
+	if inner := g.def(parts[0]); made.Op == flow.OpBox && inner != nil && inner.Op == flow.OpClosure { // a function type with a method
+		parts = inner.Args
+	}
 	isObject := func(reg flow.Reg) bool {
-		return slices.ContainsFunc(made.Args, func(arg flow.Reg) bool { return g.variable(arg) == g.variable(reg) })
+		return slices.ContainsFunc(parts, func(arg flow.Reg) bool { return g.variable(arg) == g.variable(reg) })
 	}
 	var holds func(reg flow.Reg) bool
 	holds = func(reg flow.Reg) bool {

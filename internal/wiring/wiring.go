@@ -234,6 +234,8 @@ func (r *Resolver) describe(o origin, depth int) *Source {
 	switch {
 	case in == nil && o.reg == 1 && o.fn.Has(flow.Method):
 		return &Source{Form: Object, Type: o.fn.Params[0].Type}
+	case in == nil && depth < deepestSource && int(o.reg) <= len(o.fn.Params) && o.fn.Params[o.reg-1].Kind == flow.Ref:
+		return &Source{Form: Object, Type: o.fn.Params[o.reg-1].Type, Place: o.place()}
 	case in == nil:
 		return &Source{Place: o.place()}
 	case in.Op == flow.OpAlloc && in.Kind.Composite():
@@ -245,7 +247,7 @@ func (r *Resolver) describe(o origin, depth int) *Source {
 		return &Source{Place: o.place()}
 	}
 	source := &Source{Form: Computed, In: in}
-	if (in.Op == flow.OpClosure || in.Op == flow.OpBox) && depth == deepestSource && len(o.fn.LastUse) < largestRegistrar {
+	if (in.Op == flow.OpClosure || in.Op == flow.OpBox) && depth == deepestSource && len(in.Args) > 0 && len(o.fn.LastUse) < largestRegistrar {
 		source.Self, source.Keeper = r.graph(o.fn).keeper(o.fn, in)
 	}
 	if in.IsCall() || in.Op == flow.OpChan {
