@@ -48,6 +48,8 @@ type Behaviour struct {
 	Eager bool
 	// Unknown says that its analysis ran out of budget.
 	Unknown bool
+	// Heavy says that it is too costly to follow for anything but a lock that its caller holds.
+	Heavy bool
 	// Did lists its effects on the paths that were followed. Locks stands for those that Takes cannot describe.
 	Did flow.Effect
 	// Taken is a fingerprint of the summary's Takes.
@@ -212,7 +214,7 @@ func (p *interpreter) summary(fn *flow.Func) *Summary {
 // stillValid returns a stored summary whose assumptions hold under this package's wiring, or nil.
 func (p *interpreter) stillValid(fn *flow.Func) *Summary {
 	for _, stored := range slices.Backward(p.Stored(fn)) {
-		if p.Program.PackageOf(fn.Name).ForTests || p.stillHolds(fn, stored) {
+		if stored.Unknown || p.Program.PackageOf(fn.Name).ForTests || p.stillHolds(fn, stored) {
 			return stored
 		}
 	}

@@ -19,6 +19,8 @@ type leak struct {
 	inner *leak
 	// certain says that nothing in the function tells its caller that the lock is kept.
 	certain bool
+	// remote says that the lock is taken so many calls away that the way of its release function may have been lost.
+	remote bool
 }
 
 type leakID struct{ taken, kept source.Pos }
@@ -43,6 +45,9 @@ func (r *run) excuse(s *state, h *hold) {
 func (a *acquisition) sharesName(other *acquisition) bool {
 	return slices.ContainsFunc(a.names, func(name *value.Value) bool { return slices.Contains(other.names, name) })
 }
+
+// farthestRelease is how many calls may pass on a mutex, or the function that unlocks it, before nobody is blamed for dropping it.
+const farthestRelease = 3
 
 // farthestClaim is how many frames a claim is followed outwards in search of its release.
 const farthestClaim = 5
@@ -94,7 +99,7 @@ func (r *run) settleHolds(f *frame) {
 			kept := r.judgeKeeping(f, e, h, results, args)
 			verdicts = append(verdicts, func() {
 				switch {
-				case kept != nil && kept.certain, !r.isLocal(f.fn) && slices.ContainsFunc(r.Stored(f.fn), func(s *Summary) bool { return s.Leaks }):
+				case kept != nil && (kept.certain || kept.remote), !r.isLocal(f.fn) && slices.ContainsFunc(r.Stored(f.fn), func(s *Summary) bool { return s.Leaks }):
 					h.leaked = f.depth + 1
 				case f.depth > 0:
 					h.outlives = min(h.outlives, f.depth-1)
@@ -175,7 +180,7 @@ func (r *run) leakAt(a *acquisition, at site, inner *leak, how observe.Keeping, 
 	if kept != nil {
 		return kept
 	}
-	kept = &leak{id: leakID{a.pos(), at.pos()}, fn: at.fn, inner: inner, certain: certain}
+	kept = &leak{id: leakID{a.pos(), at.pos()}, fn: at.fn, inner: inner, certain: certain, remote: !a.distributed && a.depth-at.depth > farthestRelease}
 	r.kept[key] = kept
 	if at.depth > 0 && !encloses(r.root.fn, at.fn) {
 		return kept // the callee's own analysis reports it
@@ -262,7 +267,7 @@ func (p *interpreter) logLeaks() (reported map[leakID]bool) {
 	logged := map[source.Pos]bool{}
 	slices.SortStableFunc(p.leaks, func(a, b *leak) int { return a.chainLength() - b.chainLength() })
 	for _, kept := range p.leaks {
-		if p.excused[kept.id] || !kept.certain && p.mayBeFreedElsewhere(kept, freed) {
+		if p.excused[kept.id] || kept.remote && kept.How == observe.NeverReleased || !kept.certain && p.mayBeFreedElsewhere(kept, freed) {
 			continue
 		}
 		reported[kept.id] = true

@@ -15,7 +15,7 @@ func (r *run) matters(s *state, c call, fn *flow.Func, summary *Summary) bool {
 	affordable := r.canAfford(s, c, summary)
 	switch {
 	case fn.Has(flow.Closure):
-		return affordable || fn.Effects&(flow.Locks|flow.Unlocks|flow.Transacts|flow.Dynamic) != 0
+		return affordable || fn.Effects&(flow.Locks|flow.Unlocks|flow.Transacts) != 0 || fn.Effects&flow.Dynamic != 0 && c.within.guesses <= mostGuesses
 	case summary == nil:
 		return affordable && s.hasResources()
 	case r.mustFollow(s, c, fn, summary):
@@ -23,6 +23,8 @@ func (r *run) matters(s *state, c call, fn *flow.Func, summary *Summary) bool {
 	case fn.Effects == 0:
 		buildsKey := slices.Contains(fn.Results, flow.Text) && r.steps < r.budget/2 && c.depth < deepestFrame/2
 		return c.isUsed() && (affordable || buildsKey) && r.mayTell(s, c, fn)
+	case summary.Heavy && len(s.txs) == 0 && !slices.ContainsFunc(s.holds, func(h hold) bool { return h.distributed }):
+		return affordable && (r.mayRetake(s, c, summary) || len(s.holds) > 0 && summary.Did&(flow.Locks|flow.Unlocks) != 0)
 	}
 	return affordable && (r.gainsFromCaller(c, summary) || summary.Did&r.relevant(s, c) != 0 ||
 		r.dependsOnHolds(s, c, fn, summary) || r.keepsBooks(s, c, fn))
@@ -34,9 +36,12 @@ func isSmall(fn *flow.Func) bool { return len(fn.LastUse) < informingSteps }
 
 // canAfford reports whether the run has budget left for callees that it need not follow.
 func (r *run) canAfford(s *state, c call, summary *Summary) bool {
-	// A root that has locked nothing yet gains little from detail.
-	idle := len(r.acquired)+len(r.transactions) == 0 && (summary == nil || summary.Did&flow.Locks == 0)
-	return r.steps < c.deadline && len(s.holds) <= mostHolds && (!idle || r.steps <= idleSteps+2*len(r.root.fn.LastUse))
+	// A path that has held nothing for long gains little from detail.
+	if s.isBusy() || len(s.running) > 0 || c.within.goroutine != nil && c.within.goroutine.watched {
+		r.busyAt = r.steps
+	}
+	idle := r.steps > r.busyAt+idleSteps+2*len(r.root.fn.LastUse) && (summary == nil || summary.Did&flow.Locks == 0 && !summary.Open)
+	return r.steps < c.deadline && len(s.holds) <= mostHolds && !idle
 }
 
 // mustFollow reports whether passing over a callee would leave the path wrong about what it holds.

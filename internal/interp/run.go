@@ -14,10 +14,12 @@ import (
 
 // The budget of a root, in instructions executed.
 const (
-	// idleSteps is what a root may spend on balanced callees before it takes its first lock.
+	// idleSteps is what a root may spend on balanced callees while it holds nothing.
 	idleSteps = 1_500
 	// calleeSteps is what a balanced callee may spend before its own balanced callees are passed over.
 	calleeSteps = 3_000
+	// heavySteps is what a function may cost by itself before callers take its summary for enough.
+	heavySteps = 20_000
 	// tiredSteps is what a root may spend before all balanced callees are passed over.
 	tiredSteps = 40_000
 	// baseSteps and stepsPerInstr give what a root may spend before it counts as unknown.
@@ -39,6 +41,8 @@ type run struct {
 	relied  map[string]Behaviour
 
 	steps, budget int
+	// busyAt is the step at which a path was last seen to hold something.
+	busyAt int
 	// partial says that some paths were not followed, so nothing may be claimed of all paths.
 	partial bool
 	clock   int32
@@ -200,7 +204,7 @@ func (p *interpreter) analyse(fn *flow.Func) (result *Summary) {
 		r.pending[0]()
 	}
 	summary := r.outcome
-	summary.Root, summary.Unknown = true, r.partial
+	summary.Root, summary.Unknown, summary.Heavy = true, r.partial, r.steps > heavySteps
 	summary.Frees = slices.Compact(slices.Sorted(slices.Values(summary.Frees)))
 	for _, query := range slices.Sorted(maps.Keys(r.asked)) {
 		summary.Asked = append(summary.Asked, Asked{query, r.asked[query]})
