@@ -2,9 +2,9 @@ package propertytest
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
-	"unicode/utf8"
 
 	"github.com/lockvet/lockvet/internal/value"
 )
@@ -13,6 +13,9 @@ import (
 type operand int
 
 func (o operand) Format(out fmt.State, _ rune) { _, _ = fmt.Fprintf(out, "<%d>", int(o)) }
+
+// wellFormed matches the formats that go vet accepts, with up to nine indexed operands.
+var wellFormed = regexp.MustCompile(`^([^%]|%%|%[-+# 0]*\d{0,3}(\.\d{1,3})?(\[[1-9]\])?[bcdefgoqstvxX])*$`)
 
 // FuzzFormat holds the reading of a key's format against what package fmt makes of it.
 func FuzzFormat(f *testing.F) {
@@ -23,12 +26,12 @@ func FuzzFormat(f *testing.F) {
 		operands[i] = operand(i)
 	}
 	f.Fuzz(func(t *testing.T, format string) {
+		if !wellFormed.MatchString(format) {
+			t.Skip()
+		}
 		verbs, tail := value.ParseFormat(format)
 		var got strings.Builder
 		for _, verb := range verbs {
-			if verb.Letter == 'T' || verb.Letter == 'p' || verb.Letter >= utf8.RuneSelf {
-				t.Skip("fmt does not ask the operand")
-			}
 			fmt.Fprintf(&got, "%s<%d>", verb.Before, verb.Arg)
 		}
 		want, _, _ := strings.Cut(fmt.Sprintf(format, operands...), "%!(EXTRA")
