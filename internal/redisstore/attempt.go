@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	// reservation is how long queue.lua keeps keys for a waiter to whom it has granted them.
+	// reservation is how long the script keeps keys for a waiter to whom it has granted them.
 	reservation = 3 * time.Second
 	// After a wait shorter than this, enough of the reservation is left to renew it later.
 	shortWait = reservation / 3

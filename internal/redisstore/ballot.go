@@ -211,6 +211,11 @@ func (t *tally) awaited() (n int) {
 	return n
 }
 
+// won reports whether node i has given the ballot a vote that counts.
+func (t *tally) won(i int) bool {
+	return t.answered[i] && t.ops[i].err == nil && t.ops[i].status == succeeded && !t.ballot.seats[i].spoiled()
+}
+
 // declined reports whether node i has said that the ballot does not have its keys.
 func (t *tally) declined(i int) bool {
 	return t.answered[i] && t.ops[i].err == nil && t.ops[i].status != succeeded

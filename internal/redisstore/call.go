@@ -2,8 +2,9 @@ package redisstore
 
 import (
 	"context"
-	_ "embed"
+	"embed"
 	"errors"
+	"io/fs"
 	"strconv"
 	"time"
 
@@ -12,24 +13,28 @@ import (
 	"github.com/lockvet/lockvet/internal/redislayout"
 )
 
-var (
-	//go:embed quiet.lua
-	quietLua string
-	//go:embed readers.lua
-	readersLua string
-	//go:embed queue.lua
-	queueLua string
-	//go:embed contended.lua
-	contendedLua string
+//go:embed script/*.lua
+var scriptFiles embed.FS
 
-	scriptText = quietLua + readersLua + queueLua + contendedLua
+var (
+	scriptText = joinScript()
 	scriptHash = redis.NewScript(scriptText).Hash()
 
 	nodeFence = redislayout.NodeHelpers.Fence()
 )
 
+// joinScript has no error to return, since the files are embedded.
+func joinScript() (text string) {
+	names, _ := fs.Glob(scriptFiles, "script/*")
+	for _, name := range names {
+		part, _ := scriptFiles.ReadFile(name)
+		text += string(part)
+	}
+	return text
+}
+
 // A call is one run of the script, for ops that share a slot and a lease.
-// quiet.lua describes the arguments and the reply.
+// script/1-plan.lua describes the arguments and the reply.
 type call struct {
 	ops  []*op
 	plan plan

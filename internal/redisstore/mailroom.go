@@ -39,7 +39,7 @@ func (m *mailroom) close(c *claim) {
 	m.mu.Unlock()
 }
 
-// deliver acts on one of the messages that queue.lua publishes. If it calls a waiter who
+// deliver acts on one of the messages that the script publishes. If it calls a waiter who
 // has left, deliver returns that waiter's claim, whose entry must not block the queue.
 func (m *mailroom) deliver(message string) (stray *claim) {
 	if message == "" {

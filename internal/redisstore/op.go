@@ -36,7 +36,7 @@ const (
 	void     kind = 'v' // withdraw, and refuse the token from now on
 	yield    kind = 'y' // release whatever is held, and go back into the queues
 	dequeue  kind = 'd' // leave the queues, and release nothing
-	raise    kind = 'f' // lift the fence counter
+	raise    kind = 'f' // lift the fence counter, and check that the keys are held
 	acquire  kind = 'a'
 	grab     kind = 'g' // an acquire that writes every key and has not queued
 )

@@ -119,10 +119,13 @@ func (c *campaign) run() error {
 		if err != nil {
 			return err
 		}
-		if votes.yes >= c.majority() {
-			return c.publishFence(votes)
-		}
 		unreachable := votes.shortfall(c.Quorum)
+		if votes.yes >= c.majority() {
+			if unreachable, err = c.publishFence(votes); err != nil || unreachable == nil {
+				return err
+			}
+			signal(c.waiter.wake) // a voter has failed, so no release is going to call
+		}
 		queued = queued || votes.failed <= c.spare()
 		switch {
 		case c.req.Try && unreachable == nil:
@@ -175,17 +178,18 @@ func (c *campaign) queueing(o *op) *op {
 	return o
 }
 
-// publishFence makes sure that a majority has the highest of the voters' fences. Any later
-// majority has one of those nodes, so its fence is higher whatever the nodes' clocks say.
-func (c *campaign) publishFence(votes *tally) error {
+// publishFence makes sure that a majority has the highest of the voters' fences while it has
+// the keys. The next holder needs a later vote from one of those nodes, so its fence is higher
+// whatever their clocks say. A failure loses the round, and an error ends the request.
+func (c *campaign) publishFence(votes *tally) (failure, err error) {
 	b := c.ballot
 	b.fence, b.expiry = votes.fence, votes.began.Add(c.req.Lease)
 	if !slices.ContainsFunc(c.req.Keys, func(key store.Key) bool { return !key.Read }) {
-		return nil
+		return nil, nil
 	}
-	written, keyless := b.newTally(), &claim{lease: c.req.Lease}
+	written := b.newTally()
 	for i, s := range c.servers {
-		if s.counter.Load() >= b.fence {
+		if votes.won(i) && s.counter.Load() >= b.fence {
 			written.answered[i] = true
 			written.yes++
 		}
@@ -193,17 +197,15 @@ func (c *campaign) publishFence(votes *tally) error {
 	for i := range b.seats {
 		if !written.answered[i] && written.yes < c.majority() {
 			o := written.op(i, raise)
-			o.claim, o.fence = keyless, b.fence
+			o.fence = b.fence
 			o.send()
 		}
 	}
-	err := written.collect(c.ctx, &c.req, c.waiter, store.CallTimeout, func() bool {
-		return written.yes >= c.majority() || written.failed > c.spare()
-	})
-	if err != nil {
-		return err
+	err = written.collect(c.ctx, &c.req, c.waiter, c.timeout, func() bool { return written.yes >= c.majority() })
+	if err != nil || written.yes >= c.majority() {
+		return nil, err
 	}
-	return written.shortfall(c.Quorum)
+	return written.tooFew(c.Quorum), nil
 }
 
 // standDown gives back the votes of a lost round, and keeps the request's place in the queues.

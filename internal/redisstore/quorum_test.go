@@ -3,6 +3,7 @@ package redisstore_test
 import (
 	"context"
 	"errors"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -117,6 +118,23 @@ func TestQuorumFencesRiseWhenMajoritiesDiffer(t *testing.T) {
 		last = lease.Fence("k")
 		p.Release(lease)
 		p.proxies[absent].Heal()
+	}
+}
+
+// A node that did not vote may have voted for the next holder already, with a lower fence.
+func TestQuorumWritesItsFenceBackToItsVoters(t *testing.T) {
+	p := startPanel(t)
+	must(t, p.nodes[0].Admin.Set(p.Ctx, "lockvet:1:fence", time.Now().Add(time.Hour).UnixMicro(), 0).Err())
+	p.proxies[1].DelayRequests(100 * time.Millisecond)
+	p.occupy(2)
+	lease := p.Held(p.Client().LockSet(p.Ctx, lockrt.KeySet{Read: []string{"r"}, Write: []string{"k"}}))
+	counter, err := strconv.ParseInt(strings.TrimPrefix(p.nodes[1].Admin.Get(p.Ctx, "lockvet:1:fence").Val(), "w"), 10, 64)
+	must(t, err)
+	if counter < lease.Fence("k") {
+		t.Errorf("a voter's counter is %d, and the fence %d", counter, lease.Fence("k"))
+	}
+	if readers := inspect(t, p.nodes[1].Admin, p.Stored("r")).Holders; len(readers) != 1 {
+		t.Errorf("after the write-back the readers are %q", readers)
 	}
 }
 

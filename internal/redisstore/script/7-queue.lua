@@ -1,4 +1,3 @@
-
 -- A waiter has the same entry in the queue of each lock that it wants, scored by its ticket.
 -- Once it heads all of them, its locks are kept for it as they come free; until then others
 -- may pass. The oldest waiter always heads all of its queues, so nobody starves.

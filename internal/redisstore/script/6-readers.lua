@@ -1,6 +1,10 @@
-
 -- Readers share a lock by leaving READERS at its name, which keeps out every writer, and
 -- their tokens in a sorted set, scored by expiry. Both keys expire with the last reader.
+
+time = time or call('TIME')
+local millis = time[1] * 1000 + math.floor(time[2] / 1000)
+local base = string.sub(KEYS[1], 1, -6)
+local READERS = 'lv1:readers'
 
 local function expireAfter(name, life)
   life = string.format('%d', life)
@@ -26,13 +30,13 @@ end
 
 -- addReader also renews. The first reader clears out any whose lock was deleted under them.
 local function addReader(name, token, life, first)
+  local set, expiry = base .. 'r:' .. name, string.format('%d', millis + life + 1)
   if first then
-    call('DEL', base .. 'r:' .. name)
-  end
-  call('ZADD', base .. 'r:' .. name, string.format('%d', millis + life + 1), token)
-  if first then
+    call('DEL', set)
+    call('ZADD', set, expiry, token)
     expireAfter(name, life + 2)
   else
+    call('ZADD', set, expiry, token)
     expireWithLastReader(name)
   end
 end

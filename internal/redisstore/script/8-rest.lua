@@ -1,5 +1,4 @@
-
--- What quiet.lua left: readers, refusals, and whatever has to do with a queue.
+-- What is left: readers, refusals, and whatever has to do with a queue.
 local REFUSED, TOO_YOUNG = 1, 3
 local DEQUEUE = 100
 
@@ -26,7 +25,7 @@ for op = 1, holders do
       whole = false
     elseif kind == RENEW then
       addReader(KEYS[k], token, lease)
-    else
+    elseif kind ~= RAISE then
       removeReader(KEYS[k], token)
     end
   end
