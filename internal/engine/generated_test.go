@@ -8,6 +8,7 @@ import (
 	"go/token"
 	"go/types"
 	"math/rand/v2"
+	"reflect"
 	"runtime"
 	"strings"
 	"testing"
@@ -19,34 +20,61 @@ import (
 	"github.com/lockvet/lockvet/internal/observe"
 )
 
-// load type-checks a package that imports sync alone, and returns a function that runs the engine on it.
-func load(tb testing.TB, decls string) func() *engine.Result {
+// load type-checks packages that import sync, and each but the first the one before it as "below".
+// It returns a function that runs the engine on them in turn, and gives the result of the last.
+func load(tb testing.TB, packages ...string) func() *engine.Result {
 	tb.Helper()
-	fset := token.NewFileSet()
-	file, err := parser.ParseFile(fset, "generated.go", "package generated\nimport \"sync\"\n"+decls, parser.SkipObjectResolution)
-	if err != nil {
-		tb.Fatal(err)
-	}
-	info := &types.Info{
-		Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
-		Implicits: map[ast.Node]types.Object{}, Instances: map[*ast.Ident]types.Instance{},
-		Selections: map[*ast.SelectorExpr]*types.Selection{}, Scopes: map[ast.Node]*types.Scope{}, FileVersions: map[*ast.File]string{},
-	}
-	pkg, err := (&types.Config{Importer: importer.Default()}).Check("example.com/generated", fset, []*ast.File{file}, info)
-	if err != nil {
-		tb.Fatal(err)
-	}
-	return func() *engine.Result {
-		result, err := engine.New(config.Fixed(config.Default())).Run(&analysis.Pass{
-			Fset: fset, Files: []*ast.File{file}, Pkg: pkg, TypesInfo: info,
-			ImportPackageFact: func(*types.Package, analysis.Fact) bool { return false }, ExportPackageFact: func(analysis.Fact) {},
-		})
+	fset, std := token.NewFileSet(), importer.Default()
+	var passes []*analysis.Pass
+	for i, decls := range packages {
+		imports := `import "sync"; `
+		if i > 0 {
+			imports += `import below "below"; `
+		}
+		file, err := parser.ParseFile(fset, fmt.Sprint("generated", i, ".go"), "package generated\n"+imports+"\n"+decls, parser.SkipObjectResolution)
 		if err != nil {
 			tb.Fatal(err)
 		}
-		return result.(*engine.Result)
+		info := &types.Info{
+			Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
+			Implicits: map[ast.Node]types.Object{}, Instances: map[*ast.Ident]types.Instance{},
+			Selections: map[*ast.SelectorExpr]*types.Selection{}, Scopes: map[ast.Node]*types.Scope{}, FileVersions: map[*ast.File]string{},
+		}
+		checker := &types.Config{Importer: importerFunc(func(path string) (*types.Package, error) {
+			if path == "below" {
+				return passes[i-1].Pkg, nil
+			}
+			return std.Import(path)
+		})}
+		pkg, err := checker.Check(fmt.Sprint("example.com/generated", i), fset, []*ast.File{file}, info)
+		if err != nil {
+			tb.Fatal(err)
+		}
+		passes = append(passes, &analysis.Pass{Fset: fset, Files: []*ast.File{file}, Pkg: pkg, TypesInfo: info})
+	}
+	return func() (last *engine.Result) {
+		facts := map[*types.Package]analysis.Fact{}
+		for _, pass := range passes {
+			pass.ExportPackageFact = func(fact analysis.Fact) { facts[pass.Pkg] = fact }
+			pass.ImportPackageFact = func(pkg *types.Package, into analysis.Fact) bool {
+				if facts[pkg] != nil {
+					reflect.ValueOf(into).Elem().Set(reflect.ValueOf(facts[pkg]).Elem())
+				}
+				return facts[pkg] != nil
+			}
+			result, err := engine.New(config.Fixed(config.Default())).Run(pass)
+			if err != nil {
+				tb.Fatal(err)
+			}
+			last = result.(*engine.Result)
+		}
+		return last
 	}
 }
+
+type importerFunc func(path string) (*types.Package, error)
+
+func (f importerFunc) Import(path string) (*types.Package, error) { return f(path) }
 
 // repeat fills in a template for each number below n. It writes # for the number and @ for the next.
 func repeat(n int, template string) string {
@@ -106,7 +134,7 @@ func Up() { second.Lock(); first.Lock(); first.Unlock(); second.Unlock() }`)()
 // TestCycleExistsExactlyWhenBuiltIn nests locks in rising order along random calls, and for odd seeds reverses one pair.
 func TestCycleExistsExactlyWhenBuiltIn(t *testing.T) {
 	for seed := range uint64(20) {
-		program := callGraph(60, seed)
+		program := callGraph(60, seed) + bottom(60)
 		if seed%2 == 1 {
 			program += "func (s *S0) Reversed() { s.next0.mu.Lock(); defer s.next0.mu.Unlock(); s.mu.Lock(); s.mu.Unlock() }"
 		}
@@ -137,8 +165,22 @@ func (s *S%[1]d) Do(n int) error {
 }
 `, i, later(), later(), later())
 	}
-	fmt.Fprintf(&text, "type S%[1]d struct{ mu sync.Mutex }\nfunc (s *S%[1]d) Do(int) error { return nil }\n", n)
 	return text.String()
+}
+
+// bottom writes the type that ends a call graph of n others.
+func bottom(n int) string {
+	return fmt.Sprintf("type S%[1]d struct{ mu sync.Mutex }\nfunc (s *S%[1]d) Do(int) error { return nil }\n", n)
+}
+
+// deepCallGraph writes one call graph that runs through n packages. Type-checking it as one takes minutes.
+func deepCallGraph(n int) []string {
+	const size = 250
+	packages := []string{callGraph(size, 0) + bottom(size)}
+	for seed := range uint64(n - 1) {
+		packages = append(packages, callGraph(size, seed+1)+fmt.Sprintf("type S%d = below.S0\n", size))
+	}
+	return packages
 }
 
 // widePackage writes n unrelated types with ordinary methods, and functions of 1,700 branches that use them.
@@ -167,14 +209,14 @@ var t# T#
 func BenchmarkScale(b *testing.B) {
 	for _, shape := range []struct {
 		name  string
-		write func(times int) string
+		write func(times int) []string
 	}{
-		{"package", func(times int) string { return widePackage(1700 * times) }},
-		{"callgraph", func(times int) string { return callGraph(2500*times, 1) }},
+		{"package", func(times int) []string { return []string{widePackage(1700 * times)} }},
+		{"callgraph", func(times int) []string { return deepCallGraph(10 * times) }},
 	} {
 		for _, times := range []int{1, 10} {
 			b.Run(fmt.Sprintf("%s/%dx", shape.name, times), func(b *testing.B) {
-				run := load(b, shape.write(times))
+				run := load(b, shape.write(times)...)
 				b.ReportAllocs()
 				for b.Loop() {
 					runtime.KeepAlive(run())

@@ -13,6 +13,7 @@ const (
 	Queries   // runs a statement or writes to Redis
 	Starts    // starts a goroutine
 	Waits     // waits for another goroutine, or answers one
+	Enlists   // adds to a WaitGroup
 	Pauses
 	Exits   // may not return
 	Dynamic // calls something that depends on wiring
@@ -34,5 +35,5 @@ var actionEffects = map[model.Action]Effect{
 	model.Run: Dynamic, model.Watch: Dynamic, model.Start: Starts | Dynamic,
 	model.Join: Waits, model.Signal: Waits, model.CondWait: Waits,
 	model.Pause: Pauses, model.Rearm: Pauses, model.Exit: Exits, model.Assert: Exits,
-	model.Encode: Formats, model.AtomicStore: Stores, model.MapStore: Stores, model.Sort: Stores, model.Enlist: Stores,
+	model.Encode: Formats, model.AtomicStore: Stores, model.MapStore: Stores, model.Sort: Stores, model.Enlist: Enlists,
 }

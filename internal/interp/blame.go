@@ -57,6 +57,14 @@ func (r *run) blameTaking(cause site, taken *acquisition) int {
 	return min(r.blame(cause, trailTo(taken.site)), max(commonDepth(cause, taken.site), r.takenAt(taken).depth))
 }
 
+// repeatedAt returns the depth of the loop that has brought one call round to take a second lock, or else that of the taking.
+func (r *run) repeatedAt(h *hold, taken *acquisition) int {
+	if i := slices.IndexFunc(r.loops, func(l *loop) bool { return l.began < h.since && h.since < l.roundBegan }); i >= 0 && r.along(h.site) == r.along(taken.site) {
+		return r.loops[i].frame.depth
+	}
+	return taken.depth
+}
+
 // owned returns the depth of the nearest line that the user can change.
 func (r *run) owned(t trail, depth int) int {
 	for depth > 0 && !r.owns(t[depth].fn) {

@@ -225,7 +225,7 @@ func (r *run) branch(s *state, at site, index int32) {
 			}
 			r.assume(path, cond, side)
 			r.examine(path, cond, side)
-			r.doubtSuccess(path, at, cond, side)
+			r.excuseOpen(path, at, cond, side)
 		}
 		r.noteFailing(path, cond, side)
 		r.follow(path, at.frame, index, edge)

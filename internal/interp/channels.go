@@ -91,6 +91,7 @@ func (r *run) receive(s *state, at site, ch *value.Value, alone bool) {
 	}
 	switch {
 	case ch.Form == value.Done:
+		r.noteEnded(s, ch.A)
 		s.holds = slices.DeleteFunc(s.holds, func(h hold) bool { return h.session == ch.A })
 	case ch.Form == value.Timer:
 		period := ch.A

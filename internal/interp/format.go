@@ -68,9 +68,9 @@ func (r *run) format(s *state, c call, row *model.Row) []*state {
 	return out
 }
 
-// spelt returns the text that the String method of a constant gives for the operand at an index, or else that operand.
+// spelt returns the text that the String method of a constant or a new struct gives for the operand at an index, or else that operand.
 func (r *run) spelt(s *state, c call, operand *value.Value, verbs []value.Verb, index int) *value.Value {
-	if operand.Form != value.Box || !operand.A.Is(value.Int, value.Text) ||
+	if operand.Form != value.Box || !operand.A.Is(value.Int, value.Text, value.Alloc) ||
 		slices.ContainsFunc(verbs, func(v value.Verb) bool { return v.Arg == index && v.Letter != 's' && v.Letter != 'v' }) {
 		return operand
 	}
@@ -79,7 +79,7 @@ func (r *run) spelt(s *state, c call, operand *value.Value, verbs []value.Verb, 
 		return operand
 	}
 	out := r.callNamed(s.fork(), call{site: c.site, name: method, args: []*value.Value{operand.A}, method: true, results: []flow.Kind{flow.Text}, within: c.within}, nil)
-	if len(out) != 1 || out[0].result.Form != value.Text {
+	if len(out) != 1 || out[0].result.Template() == "" {
 		return operand
 	}
 	return out[0].result

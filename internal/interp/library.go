@@ -93,6 +93,8 @@ func (r *run) apply(s *state, c call, row *model.Row) []*state {
 		if slices.ContainsFunc(c.args, func(v *value.Value) bool { return v == r.False || v.Unbox().Form == value.Failure }) {
 			return nil
 		}
+		r.succeed(s, c, r.True, nil)
+		return []*state{s}
 	case model.Format:
 		return r.format(s, c, row)
 	case model.Encode:

@@ -142,6 +142,9 @@ func (r *run) relevant(s *state, c call) flow.Effect {
 			effects |= flow.Waits
 		}
 	}
+	if r.root.fn.Effects&flow.Waits != 0 {
+		effects |= flow.Enlists
+	}
 	if len(s.txs) > 0 {
 		effects |= always | flow.Starts | flow.Queries | flow.Transacts | flow.Works
 	}
@@ -158,7 +161,7 @@ func (r *run) relevant(s *state, c call) flow.Effect {
 	if len(s.holds) > 0 && r.mayFormatLocker(c.args) {
 		effects |= flow.Formats
 	}
-	if effects != 0 && containsValue(c.args, value.Tx, value.Derived, value.Lock, value.Unlock, value.Closure) {
+	if effects&^flow.Enlists != 0 && containsValue(c.args, value.Tx, value.Derived, value.Lock, value.Unlock, value.Closure) {
 		effects |= flow.Stores
 	}
 	return effects

@@ -20,6 +20,8 @@ type nesting struct {
 	// registers says that the held lock's object is only being added to what the taken lock guards.
 	registers bool
 	kept      *leak
+	// deepest is the depth of the innermost frame that may be blamed.
+	deepest int
 }
 
 // noteNestings logs each pair of a held key and a key that is about to be taken.
@@ -57,7 +59,7 @@ func (r *run) noteNestings(s *state, taken *acquisition) {
 		for _, heldKey := range h.keys {
 			for _, takenKey := range taken.keys {
 				heldKey := heldKey
-				n := nesting{root: r.root.fn, kept: h.kept}
+				n := nesting{root: r.root.fn, kept: h.kept, deepest: r.repeatedAt(&h, taken)}
 				n.Gates, n.Private = gates, private
 				n.Relation = r.relate(s, i, heldKey, taken, takenKey)
 				if collection := r.walksOverItself(h.acquisition, taken); collection != nil && n.Relation == observe.Sibling {
@@ -156,7 +158,7 @@ func (r *run) logNesting(n nesting, held *acquisition, first heldKey, taken *acq
 			return
 		}
 		t := trailTo(taken.site)
-		depth := r.blameTaking(held.site, taken)
+		depth := r.owned(t, min(r.blameTaking(held.site, taken), n.deepest))
 		for n.Relation == observe.Different && depth > 0 && r.isGiven(t[depth].frame, held) && r.isGiven(t[depth].frame, taken) {
 			depth--
 		}

@@ -121,7 +121,9 @@ func (r *run) command(s *state, c call, row *model.Row) {
 	for _, key := range keys {
 		lock := lockRef{id: r.text(s, key), distributed: true}
 		concerns := func(a *acquisition) bool {
-			return a.id == lock.id || a.handMade && (a.keys[0].ID != "" && a.keys[0].ID == lock.id.Template() || lock.id.Template() == "" && a.isPairedWith(c))
+			mine, theirs := differing(a.id, lock.id)
+			isOther := mine.Form == value.Param && theirs.Form == value.Param
+			return a.id == lock.id || a.handMade && !isOther && (a.keys[0].ID != "" && a.keys[0].ID == lock.id.Template() || lock.id.Template() == "" && a.isPairedWith(c))
 		}
 		if !slices.ContainsFunc(r.acquired, concerns) {
 			if deletes && c.within.goroutine == nil {

@@ -134,6 +134,11 @@ func (r *run) renew(s *state, c call, handle *value.Value) []*state {
 }
 
 func (r *run) closeSession(s *state, c call, session *value.Value) {
+	for i := range s.txs {
+		if tx := &s.txs[i]; tx.ended == 0 && tx.pool == session {
+			r.endTx(s, c.site, tx, model.Rollback, true)
+		}
+	}
 	for i := len(s.holds) - 1; i >= 0; i-- {
 		if s.holds[i].session == session {
 			r.excuse(s, &s.holds[i])

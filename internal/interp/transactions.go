@@ -12,7 +12,7 @@ import (
 // A transaction is one call that begins one, on whichever path.
 type transaction struct {
 	site
-	handle, pool *value.Value
+	handle *value.Value
 	// cancelledBy is the context whose cancellation rolls it back, or nil.
 	cancelledBy *value.Value
 	library     string
@@ -39,13 +39,14 @@ type txState struct {
 
 type txStatus struct {
 	*transaction
+	pool *value.Value
 	// ended is Commit or Rollback, or 0 while it is open.
 	ended  model.Action
 	escape escape
 	early  earlyRelease
 	lease  *acquisition
-	// unlikely says that it is open only if what looks like the making of an error has made none.
-	unlikely bool
+	// excused says that the path has found it ended already, or is one that does not occur.
+	excused bool
 }
 
 // The names of derived handles that are more than another name.
@@ -105,7 +106,7 @@ func (r *run) beginOn(s *state, c call, row *model.Row, on *value.Value) *value.
 	r.noteReplaced(s, c)
 	r.noteBypass(s, c.site, pool, observe.PoolBegin)
 	tx := &transaction{
-		site: c.site, handle: r.Make(value.Term{Form: value.Tx, N: r.along(c.site)}), pool: pool,
+		site: c.site, handle: r.Make(value.Term{Form: value.Tx, N: r.along(c.site)}),
 		library: flow.Owner(flow.Owner(model.Name(c.name))), reusable: row.Has(model.InPlace),
 		pinned: row.Has(model.Pinned) || flow.Last(flow.Owner(c.name)) == "Tx" || !pool.IsPath() && pool.Form != value.Session && mayBeTx(pool),
 	}
@@ -115,7 +116,7 @@ func (r *run) beginOn(s *state, c call, row *model.Row, on *value.Value) *value.
 	if tx.reusable {
 		tx.handle = pool
 	}
-	r.open(s, tx)
+	r.open(s, tx).pool = pool
 	return tx.handle
 }
 
@@ -143,7 +144,7 @@ func (r *run) noteReplaced(s *state, c call) {
 }
 
 func (r *run) noteLeftOpen(tx *txState, at site, failing bool) {
-	if !tx.foreign && !tx.many && !tx.unlikely && (tx.escape == escapeNone || tx.endedAfterLoan) && !r.root.fn.Has(flow.Test) && !isMain(at.fn) &&
+	if !tx.foreign && !tx.many && !tx.excused && (tx.escape == escapeNone || tx.endedAfterLoan) && !r.root.fn.Has(flow.Test) && !isMain(at.fn) &&
 		r.first(seenKey{what: "open", at: r.along(tx.site), more: r.Bool(failing).N}) {
 		r.unlessBatched(tx.transaction, failing, func(tx *transaction) {
 			if r.first(seenKey{what: "left open", at: r.along(tx.site)}) {
@@ -162,17 +163,25 @@ func (r *run) unlessBatched(tx *transaction, anyway bool, log func(*transaction)
 	})
 }
 
-// doubtSuccess is told of a branch that was not decided. A function that returns, untested, an error
-// which no use of its transaction gave, is giving up: its deferred rollback is not taken to find that error nil.
-func (r *run) doubtSuccess(s *state, at site, cond *value.Value, holds bool) {
-	isNil := bare(cond)
-	if len(s.txs) == 0 || isNil.Form != value.Equal || isNil.Kind != flow.Error || isNil.B != r.Nil || holds != (isNil == cond) ||
-		!slices.ContainsFunc(trailTo(at), func(at site) bool { return at.in.Has(flow.Defer) }) {
+// excuseOpen is told of a branch on an error that was not decided, and excuses the transactions which need no end on that side.
+func (r *run) excuseOpen(s *state, at site, cond *value.Value, holds bool) {
+	test := bare(cond)
+	if holds = holds == (test == cond); len(s.txs) == 0 || test.Kind != flow.Error {
 		return
+	}
+	isNil := test.Form == value.Equal && test.B == r.Nil
+	if isNil && !holds && test.A.Form == value.Part && test.A.A.Name == model.ContextErr {
+		r.noteEnded(s, test.A.A.A.B)
+	}
+	names := func(matches func(string) bool) bool {
+		return !isNil && holds && r.Search(test, func(v *value.Value) bool { return v.Form == value.Global && matches(v.Name) }) != nil
 	}
 	for i := range s.txs {
 		tx := &s.txs[i]
-		tx.unlikely = tx.unlikely || tx.ended == 0 && !r.Mentions(isNil.A, tx.handle)
+		// A function that returns, untested, an error which no use of its transaction gave, is giving up:
+		// its deferred rollback is not taken to find that error nil.
+		givesUp := isNil && holds && !r.Mentions(test.A, tx.handle) && slices.ContainsFunc(trailTo(at), func(at site) bool { return at.in.Has(flow.Defer) })
+		tx.excused = tx.excused || tx.ended == 0 && (givesUp || names(model.MeansEnded) || tx.cancelledBy != nil && names(model.MeansCancelled))
 	}
 }
 
@@ -267,7 +276,7 @@ func (r *run) end(s *state, c call, row *model.Row) []*state {
 		}
 	case tx.ended == 0:
 		r.endTx(s, c.site, tx, row.Does, derivation(on) == tiedHandle)
-	case row.Does == model.Commit:
+	case row.Does == model.Commit && !c.in.Has(flow.Defer): // a deferred one is meant for the paths that have not rolled back
 		r.noteAfterEnd(c.site, tx)
 	}
 	return r.chain(s, c, on)
@@ -324,12 +333,25 @@ func (r *run) tie(s *state, c call, lease, on *value.Value) []*state {
 
 func (r *run) cancel(s *state, c call, ctx *value.Value) {
 	for i := range s.txs {
-		tx := &s.txs[i]
-		for parent := tx.cancelledBy; tx.ended == 0 && parent.Is(value.Context) && parent.Name != detached; parent = parent.A {
-			if parent == ctx {
-				r.endTx(s, c.site, tx, model.Rollback, true)
-			}
+		if tx := &s.txs[i]; tx.endsWith(ctx) {
+			r.endTx(s, c.site, tx, model.Rollback, true)
 		}
+	}
+}
+
+// endsWith reports whether the end of a context rolls back a transaction that is still open.
+func (tx *txState) endsWith(ctx *value.Value) bool {
+	parent := tx.cancelledBy
+	for parent != ctx && parent.Is(value.Context) && parent.Name != detached {
+		parent = parent.A
+	}
+	return tx.ended == 0 && parent == ctx && ctx != nil && ctx.Name != detached
+}
+
+// noteEnded is told that a path has seen a context end. Its transactions need no rollback there.
+func (r *run) noteEnded(s *state, ctx *value.Value) {
+	for i := range s.txs {
+		s.txs[i].excused = s.txs[i].excused || s.txs[i].endsWith(ctx)
 	}
 }
 

@@ -62,6 +62,17 @@ func MeansTaken(name string) bool {
 	}, Name(name))
 }
 
+// MeansEnded reports whether the named error says that a transaction is over.
+func MeansEnded(name string) bool { return name == sql+".ErrTxDone" || name == pgx+".ErrTxClosed" }
+
+// MeansCancelled reports whether the named error says that a context has ended.
+func MeansCancelled(name string) bool {
+	return name == "context.Canceled" || name == "context.DeadlineExceeded"
+}
+
+// ContextErr is the method that tells whether a context has ended.
+const ContextErr = "context.Context.Err"
+
 var observabilityLibraries = []string{
 	"go.uber.org/zap", "github.com/rs/zerolog", "github.com/sirupsen/logrus", "github.com/go-logr/logr",
 	"github.com/go-kit/log", "github.com/golang/glog", "k8s.io/klog", "github.com/hashicorp/go-hclog",

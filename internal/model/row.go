@@ -62,7 +62,7 @@ const (
 	ReadView                                  // returns a Locker for the read side of On
 	Renew                                     // extends the lock On, and fails if it has been lost
 	Inspect                                   // reads a lock, and does not keep it
-	CloseSession                              // releases every lock of the session On
+	CloseSession                              // releases every lock of the session On, and rolls back its transaction
 	LeaseContext                              // returns a context that carries the lease On
 	Transact                                  // locks Key, begins on On, runs Callback, commits, releases
 	AfterCommit                               // holds the lease On until the transaction Value ends

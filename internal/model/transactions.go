@@ -40,6 +40,7 @@ var transactionRows = []Row{
 
 	{Func: "{" + pgxpool + ".Pool," + pgx + ".Tx," + pgxpool + ".Tx}.{Begin,BeginTx}", Does: Begin, On: Receiver},
 	{Func: "{" + pgx + "," + pgxpool + "}.Conn.{Begin,BeginTx}", Does: Begin, On: Receiver, Traits: Pinned},
+	{Func: "{" + pgx + ".Conn.Close," + pgxpool + ".Conn.Release}", Does: CloseSession, On: Receiver},
 	{Func: pgx + ".BeginFunc", Does: Begin, On: Arg(1), Callback: Arg(2)},
 	{Func: pgx + ".BeginTxFunc", Does: Begin, On: Arg(1), Callback: Arg(3)},
 	{Func: "{" + pgx + "," + pgxpool + "}.{Pool,Tx,Conn}.BeginFunc", Does: Begin, On: Receiver, Callback: Arg(1)},
