@@ -12,7 +12,7 @@ import (
 func relock(seen *engine.Result) (findings []finding.Finding) {
 	for _, n := range seen.Nestings {
 		bothRead := n.Held.Shared && n.Taken.Shared
-		if n.Relation != observe.Same || bothRead && !seen.Graph.IsWritten(n.Held.ID) {
+		if n.Relation != observe.Same || bothRead && !seen.IsWritten(n.Held.ID) {
 			continue
 		}
 		how, why := "locked again while it is held", "it is not reentrant, so this waits for itself"
@@ -41,7 +41,7 @@ func relock(seen *engine.Result) (findings []finding.Finding) {
 	for _, stall := range seen.Stalls {
 		how := "locks it too"
 		if stall.Held.Shared && stall.NeededShared {
-			if !seen.Graph.IsWritten(stall.Held.ID) {
+			if !seen.IsWritten(stall.Held.ID) {
 				continue
 			}
 			how = "read-locks it too, behind any writer that is waiting"

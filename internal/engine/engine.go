@@ -41,8 +41,8 @@ type Result struct {
 	Config *config.Config
 	// Log holds what no import has seen before.
 	observe.Log
-	// Graph is the lock order of the package and its imports, and Cycles are its rings that close here.
-	Graph  *order.Graph
+	// Graphs hold the lock order of the package and of each import, and Cycles are their rings that close here.
+	Graphs []*order.Graph
 	Cycles []order.Cycle
 	// Ignores are those of the package and its imports, since a finding may lie in either.
 	Ignores ignore.Set
@@ -82,7 +82,7 @@ func packageOf(pass *analysis.Pass) Package {
 }
 
 func run(pass *analysis.Pass, source config.Source) (*Result, error) {
-	result := &Result{Config: config.Default(), Graph: &order.Graph{}}
+	result := &Result{Config: config.Default()}
 	if len(pass.Files) == 0 {
 		return result, nil
 	}
@@ -113,10 +113,10 @@ func run(pass *analysis.Pass, source config.Source) (*Result, error) {
 	}
 	self := newRecord(pkg.Path, &head{Prefix: unit.Prefix, Own: own, Digest: unit.Digest()}, &body{Unit: unit})
 	program.Add(self.flowPackage(false))
-	in := interp.Input{Program: program, Unit: unit, Models: models, MaxKeys: cfg.MaxKeys}
+	in := interp.Input{Program: program, Unit: unit, Models: models, MaxKeys: cfg.MaxKeys, Main: pass.Pkg.Name() == "main"}
 	in.Stored = func(fn *flow.Func) []*interp.Summary { return known.summaries(program.PackageOf(fn.Name), fn) }
 	if own {
-		in.Revisit = known.wiredBy(unit, program, pass.Pkg.Name() == "main")
+		in.Revisit = known.wiredBy(unit, program, in.Main)
 	}
 	out := interp.Package(in)
 	for _, fault := range out.Faults {
@@ -131,7 +131,10 @@ func run(pass *analysis.Pass, source config.Source) (*Result, error) {
 		result.Log = out.Log
 	}
 	exported := known.with(self)
-	result.Graph, result.Cycles = exported.order(self, dir)
+	result.Graphs, result.Cycles = exported.graphs(), exported.newCycles(known.direct, dir)
+	for _, cycle := range result.Cycles {
+		self.head().Blamed = append(self.head().Blamed, cycle.Blamed())
+	}
 	self.head().Seen = result.keepUnseen(known)
 	pass.ExportPackageFact(exported)
 	return result, nil

@@ -24,8 +24,6 @@ import (
 type fact struct {
 	// records are sorted by path.
 	records []*record
-	// graph is the union of the records' graphs, where this process has made it.
-	graph *order.Graph
 }
 
 func (*fact) AFact() {}
@@ -42,6 +40,8 @@ type record struct {
 
 	indexOnce sync.Once
 	summaries map[string]*interp.Summary
+	orderOnce sync.Once
+	order     *order.Index
 }
 
 // A head is the part of a record that every importer reads.
@@ -146,6 +146,11 @@ func (r *record) summary(name string) *interp.Summary {
 	return r.summaries[name]
 }
 
+func (r *record) orderIndex() *order.Index {
+	r.orderOnce.Do(func() { r.order = order.NewIndex(r.head().Graph) })
+	return r.order
+}
+
 // imports is the union of the facts of a package's imports.
 type imports struct {
 	records []*record
@@ -218,16 +223,6 @@ func (k *imports) has(path string) bool {
 func (k *imports) with(self *record) *fact {
 	f := &fact{records: append(slices.DeleteFunc(slices.Clone(k.records), func(r *record) bool { return k.forTests[r] }), self)}
 	slices.SortFunc(f.records, byPath)
-	if hasGraph(self) {
-		return f
-	}
-	// An import that has every edge already has the same graph, and has looked for its cycles.
-	for _, imported := range k.direct {
-		if countGraphs(imported) == countGraphs(f) {
-			f.graph = imported.union()
-			break
-		}
-	}
 	return f
 }
 

@@ -67,46 +67,45 @@ func (r *Result) edges(nestings []observe.Nesting) []order.Edge {
 	return edges
 }
 
-func hasGraph(r *record) bool {
-	g := r.head().Graph
-	return g != nil && len(g.Edges)+len(g.Written) > 0
+// IsWritten reports whether the package or one of its imports takes a lock exclusively.
+func (r *Result) IsWritten(id string) bool {
+	return slices.ContainsFunc(r.Graphs, func(g *order.Graph) bool { return g.IsWritten(id) })
 }
 
-func countGraphs(f *fact) (count int) {
+// graphs returns the lock order of each package that has one.
+func (f *fact) graphs() (graphs []*order.Graph) {
 	for _, r := range f.records {
-		if hasGraph(r) {
-			count++
+		if g := r.head().Graph; g != nil && len(g.Edges)+len(g.Written) > 0 {
+			graphs = append(graphs, g)
 		}
 	}
-	return count
+	return graphs
 }
 
-func (f *fact) union() *order.Graph {
-	if f.graph != nil {
-		return f.graph
-	}
-	var graphs []*order.Graph
-	for _, r := range f.records {
-		if hasGraph(r) {
-			graphs = append(graphs, r.head().Graph)
+// newCycles returns the rings that none of a package's imports has reported. The largest import has
+// searched its own packages, so such a ring passes through a lock of one of the others.
+func (f *fact) newCycles(direct []*fact, dir string) []order.Cycle {
+	searched := &fact{}
+	for _, imported := range direct {
+		if len(imported.records) > len(searched.records) {
+			searched = imported
 		}
 	}
-	return order.Merge(graphs...)
-}
-
-// order returns the graph of a package and its imports, and the cycles that none of its imports has reported.
-func (f *fact) order(self *record, dir string) (*order.Graph, []order.Cycle) {
-	if f.graph != nil {
-		return f.graph, nil
-	}
-	f.graph = f.union()
+	var through []string
+	var indexes []*order.Index
 	var blamed [][2]string
 	for _, r := range f.records {
-		blamed = append(blamed, r.head().Blamed...)
+		g := r.head().Graph
+		if g == nil {
+			continue
+		}
+		indexes, blamed = append(indexes, r.orderIndex()), append(blamed, r.head().Blamed...)
+		if _, found := slices.BinarySearchFunc(searched.records, r, byPath); !found {
+			through = append(through, g.Written...) // a writer makes readers wait for each other
+			for _, edge := range g.Edges {
+				through = append(through, edge.From.ID)
+			}
+		}
 	}
-	cycles := f.graph.CyclesBeyond(blamed, dir)
-	for _, cycle := range cycles {
-		self.head().Blamed = append(self.head().Blamed, cycle.Blamed())
-	}
-	return f.graph, cycles
+	return order.LeadingTo(through, indexes).CyclesBeyond(blamed, dir)
 }

@@ -80,6 +80,8 @@ type Input struct {
 	Stored func(*flow.Func) []*Summary
 	// Revisit lists imported units in which every function is to be judged again if its wiring has changed.
 	Revisit []*flow.Unit
+	// Main says that the package is a program, so that no importer will look further.
+	Main bool
 }
 
 // Revised is a new summary of an imported function.
@@ -110,6 +112,8 @@ type interpreter struct {
 	log       observe.Log
 	written   map[string]bool
 	faults    []string
+	// checking counts the stored summaries whose callees are being checked.
+	checking int
 
 	// inlined and skipped say how other roots have treated a function.
 	inlined  map[*flow.Func]bool
@@ -221,6 +225,10 @@ func (p *interpreter) stillValid(fn *flow.Func) *Summary {
 	return nil
 }
 
+// deepestCheck is how many calls down a package that is no program looks for wiring that it has changed.
+// Looking all the way would make every layer pay for all those below it.
+const deepestCheck = 16
+
 func (p *interpreter) stillHolds(fn *flow.Func, stored *Summary) bool {
 	p.summaries[fn] = stored // what a recursive function assumes of itself
 	for _, asked := range stored.Asked {
@@ -228,6 +236,11 @@ func (p *interpreter) stillHolds(fn *flow.Func, stored *Summary) bool {
 			return false
 		}
 	}
+	if p.checking >= deepestCheck && !p.Main {
+		return true
+	}
+	p.checking++
+	defer func() { p.checking-- }()
 	return !slices.ContainsFunc(stored.Relied, func(relied Relied) bool {
 		callee := p.body(relied.Func)
 		if callee == nil {

@@ -59,16 +59,19 @@ func Run(opts Options) (*Result, error) {
 			r.importPaths[pkg.Dir] = strings.TrimSuffix(pkg.PkgPath, "_test")
 		}
 	}
+	gathered := map[*order.Graph]bool{}
 	for _, j := range p.jobs {
 		if !j.reports || j.result == nil {
 			continue
 		}
 		r.Findings = append(r.Findings, j.result.Findings...)
-		if graph := j.result.Graph; graph != nil {
-			r.Graphs = append(r.Graphs, graph)
-			if j.Name == "main" {
-				r.Programs = append(r.Programs, services.Service{Name: j.PkgPath, Graph: graph})
+		for _, graph := range j.result.Graphs {
+			if !gathered[graph] {
+				gathered[graph], r.Graphs = true, append(r.Graphs, graph)
 			}
+		}
+		if j.Name == "main" {
+			r.Programs = append(r.Programs, services.Service{Name: j.PkgPath, Graph: order.Merge(j.result.Graphs...)})
 		}
 	}
 	// A package that was not analysed might have used an ignore comment.

@@ -21,8 +21,8 @@ type Result struct {
 	// Fact is what importers need, or nil.
 	Fact     analysis.Fact
 	Findings []finding.Finding
-	// Graph is the lock order of the package and all that it imports.
-	Graph *order.Graph
+	// Graphs hold the lock order of the package and of each that it imports.
+	Graphs []*order.Graph
 	// Directives are the package's ignore comments. Used holds those, of any package, that had an effect here.
 	Directives, Used []ignore.Directive
 }
@@ -46,7 +46,7 @@ func (p *Package) Analyse(s *suite.Suite, facts map[string]analysis.Fact) (resul
 		return nil, fmt.Errorf("%s: %w", p.source.Path, err)
 	}
 	shared := pass.ResultOf[s.Engine].(*engine.Result)
-	result.Graph, result.Used = shared.Graph, append(result.Used, shared.UsedIgnores...)
+	result.Graphs, result.Used = shared.Graphs, append(result.Used, shared.UsedIgnores...)
 	for _, reporter := range s.Reporters {
 		if err := run(reporter); err != nil {
 			return nil, fmt.Errorf("%s: %s: %w", p.source.Path, reporter.Name, err)
