@@ -57,12 +57,17 @@ func (r *run) blameTaking(cause site, taken *acquisition) int {
 	return min(r.blame(cause, trailTo(taken.site)), max(commonDepth(cause, taken.site), r.takenAt(taken).depth))
 }
 
-// repeatedAt returns the depth of the loop that has brought one call round to take a second lock, or else that of the taking.
+// repeatedAt returns the depth of the loop body that one call has come round in to take a second lock, or else that of the taking.
 func (r *run) repeatedAt(h *hold, taken *acquisition) int {
-	if i := slices.IndexFunc(r.loops, func(l *loop) bool { return l.began < h.since && h.since < l.roundBegan }); i >= 0 && r.along(h.site) == r.along(taken.site) {
-		return r.loops[i].frame.depth
+	i := slices.IndexFunc(r.loops, func(l *loop) bool { return l.began < h.since && h.since < l.roundBegan })
+	if i < 0 || r.along(h.site) != r.along(taken.site) {
+		return taken.depth
 	}
-	return taken.depth
+	body := taken.frame
+	for body.depth > r.loops[i].frame.depth && !body.fn.Has(flow.LoopBody) {
+		body = body.caller.frame
+	}
+	return body.depth
 }
 
 // owned returns the depth of the nearest line that the user can change.

@@ -120,7 +120,7 @@ func (r *run) settleHolds(f *frame) {
 func (r *run) noteDroppedHandOvers(f *frame, e *exit) {
 	for _, h := range e.holds {
 		g := h.handed
-		isKeptElsewhere := h.escape != escapeNone || h.managed || len(h.names) > 0
+		isKeptElsewhere := h.escape != escapeNone || h.managed || len(h.names) > 0 || !h.distributed && h.depth > f.depth+1
 		if g == nil || g.keepsAt.frame == nil || isKeptElsewhere || h.since < f.began || commonDepth(h.site, g.site) != f.depth {
 			continue
 		}

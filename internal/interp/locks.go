@@ -137,8 +137,10 @@ func (r *run) hold(s *state, a *acquisition) {
 	if i := r.holding(s, a.lockRef); i >= 0 && !a.distributed && !a.shared && !a.try && s.holds[i].in != a.in && s.holds[i].inForce() {
 		s.holds[i].stuck, h.stuck = true, true
 	}
-	if owner := a.id.Variable(); !a.distributed && owner != a.id && owner.Is(value.Param, value.Load, value.Part, value.Unknown) && !r.knownNotNil(s, owner) {
-		r.assume(s, r.Equal(owner, r.Nil), false)
+	for on := a.id; !a.distributed && on.IsPath(); on = on.A { // no pointer on the way to it is nil
+		if on.Form == value.Field && on.A.Is(value.Param, value.Load, value.Part, value.Unknown) && !r.knownNotNil(s, on.A) {
+			r.assume(s, r.Equal(on.A, r.Nil), false)
+		}
 	}
 	s.attempts = slices.DeleteFunc(s.attempts, func(failed attempt) bool { return failed.id == a.id })
 	s.holds = append(s.holds, h)

@@ -119,13 +119,11 @@ func (r *run) meetingPlaces(s *state, on *value.Value) []meetingPlace {
 	if container := location(place.owner); container != nil && holdsElement(on) {
 		place.owner = container.Variable()
 	}
-	switch root := on.Root(); {
+	switch {
 	case place.class == "":
 		return nil
-	case root.Form == value.Global:
+	case on.Root().Form == value.Global:
 		place.owner = nil
-	case root.Is(value.Unknown, value.Part) && r.root.fn.Has(flow.Method): // a request that the receiver's loop was sent
-		place.owner = r.root.args[0]
 	}
 	return []meetingPlace{place}
 }
@@ -182,6 +180,10 @@ func (r *run) answer(s *state, at site, m meeting) {
 	for _, place := range places {
 		if r.root.fn.Has(flow.Test) && place.owner != nil {
 			continue
+		}
+		if place.owner != nil && place.owner.Root().Is(value.Unknown, value.Part) && r.root.fn.Has(flow.Method) &&
+			r.root.fn.Params[0].Type != flow.Owner(place.class) { // a request that the receiver's loop was sent
+			place.owner = r.root.args[0]
 		}
 		answers := r.meetings.at(meetingID{place.class, m.wait}).answers
 		if answers[at.pos()] == nil {

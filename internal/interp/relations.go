@@ -14,7 +14,7 @@ func (r *run) relate(s *state, i int, heldKey heldKey, taken *acquisition, taken
 	if held.distributed != taken.distributed {
 		return observe.Different
 	}
-	if taken.inside != nil && heldKey.ID == takenKey.ID || heldKey.ID != takenKey.ID && (mayBeOneClass(heldKey, takenKey) || r.areApart(heldKey, takenKey)) {
+	if taken.inside != nil && heldKey.ID == takenKey.ID || heldKey.ID != takenKey.ID && (r.mayBeOneClass(heldKey, takenKey) || r.areApart(heldKey, takenKey)) {
 		return observe.Sibling
 	}
 	inLoop := taken.loop != nil && r.along(held.site) == r.along(taken.site)
@@ -63,15 +63,21 @@ func generations(held, taken heldKey) (heldKey, heldKey, observe.Relation) {
 	return held, taken, observe.Different
 }
 
-// mayBeOneClass reports whether two locks are the same field, and it is not known of one in which outer struct it lies.
-func mayBeOneClass(a, b heldKey) bool {
+// mayBeOneClass reports whether two locks are the same field, and it is not known of one in which outer struct
+// it lies, or the path has put the two in order.
+func (r *run) mayBeOneClass(a, b heldKey) bool {
 	leaf := func(v *value.Value) string {
 		for v.Form == value.Field && v.In.Has(flow.Inner) {
 			v = v.A
 		}
 		return v.Name
 	}
-	return !a.Distributed && a.value != b.value && (a.ID == leaf(b.value) || b.ID == leaf(a.value)) && a.ID != "" && b.ID != ""
+	return !a.Distributed && a.value != b.value && a.ID != "" && b.ID != "" && (a.ID == leaf(b.value) || b.ID == leaf(a.value) ||
+		leaf(a.value) == leaf(b.value) && a.value.Form == value.Field && r.compared(a.value.A, b.value.A))
+}
+
+func (r *run) compared(a, b *value.Value) bool {
+	return slices.ContainsFunc(r.comparisons, func(cond *value.Value) bool { return r.Mentions(cond, a) && r.Mentions(cond, b) })
 }
 
 // areApart reports whether two locks lie in two objects of one type that a function was given, such as a source
@@ -124,12 +130,14 @@ func (r *run) loopOrder(lock *value.Value, distributed bool) orderVerdict {
 // pairOrder judges who decides which of two locks of one kind comes first.
 func (r *run) pairOrder(first, second *value.Value, distributed bool) orderVerdict {
 	a, b := differing(first, second)
-	compared := slices.ContainsFunc(r.comparisons, func(cond *value.Value) bool { return r.Mentions(cond, a) && r.Mentions(cond, b) })
-	if compared || a.Form == value.Unknown || b.Form == value.Unknown || a.IsConst() || r.Mentions(a, b) || r.Mentions(b, a) {
+	if r.compared(a, b) || a.Form == value.Unknown || b.Form == value.Unknown || a.IsConst() || r.Mentions(a, b) || r.Mentions(b, a) {
 		return orderFixed
 	}
 	if !r.isInput(a) || !r.isInput(b) {
 		return orderUnknown
+	}
+	if !distributed && a.Root() == b.Root() && pathLength(a) != pathLength(b) { // one lies deeper in a structure
+		return orderFixed
 	}
 	for _, v := range []*value.Value{a, b} {
 		if v.Form == value.Field && r.stored(r.Of(value.Load, v)).Ordered && a.A == b.A {

@@ -62,6 +62,8 @@ type run struct {
 	takes        map[takeKey]Take
 	// freedByOthers are the locks that a goroutine, or the root, releases without having taken them.
 	freedByOthers []*value.Value
+	// surmised are the interface values that were resolved by conversions alone, although they may hold something else.
+	surmised []*value.Value
 	// latches are the mutexes that serve only to wait for a callback.
 	latches []*value.Value
 	// aliases holds the fields that are known to lead to an object which has another access path.

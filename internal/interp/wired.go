@@ -94,6 +94,12 @@ func ownerOf(v *value.Value, typ string) *value.Value {
 	return nil
 }
 
+// passesSurmise reports whether the way from an object to v leads through an interface whose type
+// nothing was seen to put there. What lies behind that is not taken to lead back to the object.
+func (r *run) passesSurmise(v, owner *value.Value) bool {
+	return slices.ContainsFunc(r.surmised, func(iface *value.Value) bool { return liesOn(iface, v) && liesOn(owner, iface) })
+}
+
 // backPointer resolves parent.child.parent to parent, where only parents set that field, and to themselves.
 func (r *run) backPointer(v *value.Value) *value.Value {
 	field := v.A
@@ -101,7 +107,7 @@ func (r *run) backPointer(v *value.Value) *value.Value {
 		return v
 	}
 	child := location(field.A)
-	if child == nil || child.Form != value.Field || flow.Owner(child.Name) != field.In.Type {
+	if child == nil || child.Form != value.Field || flow.Owner(child.Name) != field.In.Type || containsFold(flow.Last(child.Name), "parent") {
 		return v
 	}
 	answer := r.ask(wiring.Stored(field.Name))
@@ -139,7 +145,7 @@ func (r *run) materialise(s *state, source *wiring.Source, from *value.Value) *v
 			return r.constant(source.Const)
 		}
 		if source.Form == wiring.Object && !isOther(source.Type) {
-			if owner := ownerOf(from, source.Type); owner != nil {
+			if owner := ownerOf(from, source.Type); owner != nil && !r.passesSurmise(from, owner) {
 				return owner
 			}
 		}
@@ -282,6 +288,9 @@ func (r *run) wiredTypes(s *state, v *value.Value, iface string, common bool) []
 		return r.wired(s, v, answer, mostWired, value.Box)
 	}
 	boxes := r.wired(s, v, r.ask(wiring.Converted(iface)), mostConverted, value.Box)
+	if len(boxes) > 1 || len(answer.Sources) > 0 {
+		r.surmised = addNew(r.surmised, v)
+	}
 	// With no evidence of flow, a decorator is not taken to wrap its own type.
 	return slices.DeleteFunc(boxes, func(box *value.Value) bool { return ownerOf(v, box.Name) != nil })
 }

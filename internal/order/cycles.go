@@ -186,6 +186,14 @@ func (s *search) support(edge *Edge) (detours int) {
 	return detours
 }
 
+// BlameEditable turns a cycle so that it blames a line which the user can change, if it has one.
+func (c Cycle) BlameEditable(editable func(Edge) bool) Cycle {
+	if i := slices.IndexFunc(c.Edges, editable); i > 0 {
+		return Cycle{Edges: slices.Concat(c.Edges[i:], c.Edges[:i])}
+	}
+	return c
+}
+
 // Where returns the line to blame.
 func (c Cycle) Where() source.Pos { return c.Edges[0].Witnesses[0].At }
 

@@ -46,7 +46,7 @@ func Cycles(all []Service, generated func(file string) bool) []finding.Finding {
 	}
 	var findings []finding.Finding
 	for _, cycle := range order.Merge(graphs...).CyclesBeyond(blamed, "") {
-		cycle = BlameEditable(cycle, func(edge order.Edge) bool { return !owner(edge).Imported && !generated(edge.Witnesses[0].At.File) })
+		cycle = cycle.BlameEditable(func(edge order.Edge) bool { return !owner(edge).Imported && !generated(edge.Witnesses[0].At.File) })
 		var orders []string
 		for _, edge := range cycle.Edges {
 			orders = append(orders, fmt.Sprintf("%s takes %s first", owner(edge).Name, edge.From.Name))
@@ -62,12 +62,4 @@ func Cycles(all []Service, generated func(file string) bool) []finding.Finding {
 type occurrence struct {
 	from, to string
 	at       source.Pos
-}
-
-// BlameEditable turns a cycle so that it blames a line which the user can change, if it has one.
-func BlameEditable(cycle order.Cycle, editable func(order.Edge) bool) order.Cycle {
-	if i := slices.IndexFunc(cycle.Edges, editable); i > 0 {
-		return order.Cycle{Edges: slices.Concat(cycle.Edges[i:], cycle.Edges[:i])}
-	}
-	return cycle
 }

@@ -47,7 +47,7 @@ func TestTheOtherPlacesOfAnEdgeStayWithIt(t *testing.T) {
 	theirs := order.Edge{From: key("a:*"), To: key("b:*"), Witnesses: []order.Witness{{At: at("z.go", 1, 1)}}}
 	ours := order.Edge{From: key("b:*"), To: key("a:*"), Witnesses: []order.Witness{{At: at("a.go", 1, 1)}}}
 	cycle := order.Cycle{Edges: []order.Edge{theirs, ours}, Also: []source.Pos{at("z.go", 2, 1)}}
-	got := BlameEditable(cycle, func(e order.Edge) bool { return e.From == ours.From })
+	got := cycle.BlameEditable(func(e order.Edge) bool { return e.From == ours.From })
 	if got.Where() != at("a.go", 1, 1) || len(got.Also) > 0 {
 		t.Errorf("got %+v", got)
 	}

@@ -2,6 +2,7 @@ package value
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -97,8 +98,10 @@ func ParseFormat(format string) (verbs []Verb, tail string) {
 		}
 		modifiers := rest[:end]
 		next += strings.Count(modifiers, "*")
-		if open := strings.LastIndexByte(modifiers, '['); open >= 0 && open+2 < len(modifiers) && modifiers[open+2] == ']' {
-			next, modifiers = max(int(modifiers[open+1])-'1', 0), modifiers[:open]
+		if open := strings.LastIndexByte(modifiers, '['); open >= 0 {
+			if index, err := strconv.Atoi(strings.TrimSuffix(modifiers[open+1:], "]")); err == nil {
+				next, modifiers = max(index-1, 0), modifiers[:open]
+			}
 		}
 		verbs = append(verbs, Verb{tail, rest[end], modifiers == "", strings.Contains(modifiers, "#"), next})
 		tail = ""
