@@ -43,6 +43,7 @@ func watch(t *testing.T, name string, gather crowd, n int) {
 	redisMemory := func() float64 { return statistic(t, node.Admin, "memory", `used_memory:(\d+)`) }
 	clientBefore, redisBefore := clientMemory(), redisMemory()
 	disperse := gather(t, node, client, n)
+	time.Sleep(time.Duration(min(*rounds, 1)) * time.Second) // so that the window ends between renewals
 	window := time.Duration(*rounds) * 10 * time.Second
 	before := nodeArena(node).usage(t)
 	time.Sleep(window)

@@ -34,8 +34,9 @@ func TestTransactions(t *testing.T) {
 
 func TestTransactionsOnPostgreSQL(t *testing.T) {
 	accountTests{
-		"a refused commit is known": refusedCommitIsKnown,
-		"commit times out":          commitTimesOut,
+		"a refused commit is known":          refusedCommitIsKnown,
+		"a statement timeout frees the keys": statementTimeoutFreesTheKeys,
+		"commit times out":                   commitTimesOut,
 	}.run(t, postgres)
 }
 
@@ -146,6 +147,18 @@ func refusedCommitIsKnown(t *testing.T, a *account) {
 		a.wantEnded()
 		a.wantBalance(100)
 	}
+}
+
+func statementTimeoutFreesTheKeys(t *testing.T, a *account) {
+	err := a.debit(t.Context(), func(ctx context.Context, exec execFunc) error {
+		must(t, exec(ctx, "SET LOCAL statement_timeout = 200"))
+		return exec(ctx, fmt.Sprintf(a.engine.sleep, 60.0))
+	})
+	if err == nil || errors.Is(err, lockrt.ErrRollbackUnconfirmed) {
+		t.Fatalf("got %v, want the statement's error alone", err)
+	}
+	a.wantEnded()
+	a.wantBalance(100)
 }
 
 func commitTimesOut(t *testing.T, a *account) {
