@@ -25,11 +25,12 @@ func relock(seen *engine.Result) (findings []finding.Finding) {
 			why = "it is not reentrant, so this attempt always fails"
 		}
 		cure := "release it first, or call a variant that expects it held"
-		if n.Among != "" {
-			how, cure = how+", as one of "+n.Among, "release it before going through the others"
-		} else if n.Held.Shared && !n.Taken.Shared {
+		switch {
+		case n.Among != "":
+			how, cure = how+", as one of all those in "+n.Among, "release it before going through the others"
+		case n.Held.Shared && !n.Taken.Shared:
 			cure = "take the write lock from the start, or release the read lock first"
-		} else if n.Taken.Distributed {
+		case n.Taken.Distributed:
 			cure = "lock it once, or pass lease.Context() to runtime's Lock, which re-enters"
 		}
 		findings = append(findings, finding.Finding{

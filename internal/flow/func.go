@@ -38,6 +38,8 @@ type Param struct {
 	Type string
 	// Linked says that values of the type point to each other, as in a tree or a list.
 	Linked bool
+	// PointsTo names the types that the fields of a receiver point to.
+	PointsTo []string
 }
 
 // A FuncTrait is a property of a function's declaration.

@@ -212,7 +212,7 @@ func (r *run) toldApart(f *frame, keeping *exit, a *acquisition) bool {
 			return r.isNil(e.state, e.results[i])
 		}
 		mine, known := signal(keeping)
-		if kind != flow.Bool && kind != flow.Error && !kind.Carries() || !known && kind == flow.Error || kind == flow.Bool && known && !mine {
+		if kind != flow.Bool && kind != flow.Error && (!kind.Carries() || kind == flow.Object) || !known && kind == flow.Error || kind == flow.Bool && known && !mine {
 			continue
 		}
 		if !slices.ContainsFunc(f.exits, func(other exit) bool {

@@ -114,7 +114,14 @@ func (r *run) followCallersLock(f *frame, before hold, borrowed []lockRef) {
 
 // reachable returns what the caller can get at after an exit, through the results and through what it passed.
 func (r *run) reachable(f *frame, e *exit) (results, args []*value.Value) {
-	r.reach(e.state, r.List(e.results...), func(v *value.Value) { results = append(results, v) })
+	returned := r.Empty
+	for i, result := range e.results {
+		// The copy of a struct in a field does not lead to the object that it was copied from.
+		if !f.fn.Results[i].Composite() || result.Form != value.Field || result.Variable().Form == value.Alloc {
+			returned = r.Append(returned, result)
+		}
+	}
+	r.reach(e.state, returned, func(v *value.Value) { results = append(results, v) })
 	passed := r.List(f.args...)
 	for _, d := range e.defers {
 		passed = r.Append(passed, d.args)

@@ -190,12 +190,7 @@ func (r *run) noteComparison(s *state, at site, cond *value.Value) {
 	case cond.Form == value.Equal && isElement(cond.B):
 		r.lookedFor[cond.A] = true
 	}
-	remember := func(conds *[]*value.Value) { *conds = append((*conds)[max(len(*conds)+1-mostComparisons, 0):], cond) }
-	isCall := cond.Form == value.Part && cond.A.Form == value.Result
-	if cond.Form == value.Less || isCall && !containsFold(flow.Last(cond.A.Name), "equal", "same") {
-		remember(&r.comparisons)
-	}
-	if len(s.holds) > 0 && (cond.Form == value.Equal && !cond.B.IsConst() || cond.Form == value.Has || isCall && cond.A.A.N > 1) {
-		remember(&r.matches)
+	if cond.Form == value.Less || cond.Form == value.Part && cond.A.Form == value.Result && !containsFold(flow.Last(cond.A.Name), "equal", "same") {
+		r.comparisons = append(r.comparisons[max(len(r.comparisons)+1-mostComparisons, 0):], cond)
 	}
 }

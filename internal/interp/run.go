@@ -72,8 +72,6 @@ type run struct {
 	lookedFor map[*value.Value]bool
 	// comparisons are the conditions tested so far that may put two values in order.
 	comparisons []*value.Value
-	// matches are those that may tell whether two values are the same.
-	matches []*value.Value
 	// carried holds the last value put in a context under each key.
 	carried map[*value.Value]*value.Value
 }

@@ -18,6 +18,8 @@ type Take struct {
 	Shared, Try, Once, Lazy bool
 	// Under says that it is taken under another lock of the function's.
 	Under bool
+	// AllOf names a type if the lock is taken in each object that one of that type keeps.
+	AllOf string
 	// Without is the class of a lock of the caller's that it lets go of first, if any.
 	Without string
 	// Guesses is as in [surroundings].
@@ -37,13 +39,13 @@ type Take struct {
 const mostTakes = 64
 
 type takeKey struct {
-	id          string
-	param       int
-	shared, try bool
+	id               string
+	param            int
+	shared, try, all bool
 }
 
 func (r *run) addTake(t Take) {
-	key := takeKey{t.ID, t.Param, t.Shared, t.Try}
+	key := takeKey{t.ID, t.Param, t.Shared, t.Try, t.AllOf != ""}
 	known, seen := r.takes[key]
 	if seen && known.Object != t.Object {
 		known.Object, t.Object = "", ""
@@ -101,7 +103,7 @@ func (r *run) noteTake(s *state, a *acquisition) {
 	a.summarised = true
 	t := Take{ID: a.keys[0].ID, Shared: a.shared, Try: a.try, Once: a.once, Lazy: a.isLazy(), Under: isUnder(s), Object: r.madeAt(a.id), At: a.pos()}
 	t.Param, t.Suffix = inParam(a.id)
-	t.Beside = beside(a.id)
+	t.Beside, t.AllOf = beside(a.id), r.keeperOfAll(s, a.id.Variable())
 	t.Guesses, t.Without = a.within.guesses, r.dropped(s)
 	if a.distributed || t.ID == "" && a.id.Params != 0 && t.Param == 0 {
 		r.outcome.Did |= flow.Locks
@@ -152,6 +154,11 @@ func (r *run) applyTakes(s *state, c call, fn *flow.Func, summary *Summary) {
 		if owner != nil && r.isPrivate(s, owner) || t.Guesses > mostGuesses {
 			continue
 		}
+		if owner != nil {
+			t.AllOf = r.keeperOfAll(s, owner)
+		} else if t.AllOf != "" && r.excludesOne(s) {
+			t.AllOf = ""
+		}
 		if owner != nil && (fresh || len(s.holds) > 0) {
 			t.Object = r.madeAt(owner)
 		}
@@ -159,7 +166,7 @@ func (r *run) applyTakes(s *state, c call, fn *flow.Func, summary *Summary) {
 			owner = r.Of(value.Load, r.field(r.root.args[t.Beside-1], &takenField))
 		}
 		answers := owner != nil && r.root.fn.Effects&flow.Waits != 0
-		nests := t.ID != "" && (len(s.holds) > 0 && (!t.Under || len(t.Via) < nearTake) || answers)
+		nests := t.ID != "" && (len(s.holds) > 0 && (!t.Under || len(t.Via) < nearTake || t.AllOf != "") || answers)
 		if !fresh && !nests {
 			continue
 		}
@@ -186,7 +193,7 @@ func (r *run) standIn(at site, t Take, owner *value.Value) *acquisition {
 	if owner == nil {
 		owner = r.True
 	}
-	id := r.Make(value.Term{Form: value.Field, Name: t.ID, N: 1 + r.Bool(t.Shared).N + 2*r.Bool(t.Try).N, A: owner})
+	id := r.Make(value.Term{Form: value.Field, Name: t.ID, N: 1 + r.Bool(t.Shared).N + 2*r.Bool(t.Try).N + 4*r.Bool(t.AllOf != "").N, A: owner})
 	id.In = &takenField
 	key := acquisitionKey{r.along(at), id}
 	a := r.acquisitions[key]
@@ -205,7 +212,7 @@ func (r *run) summariseTakes() (takes []Take, fingerprint uint32) {
 	}
 	rank := func(b bool) int64 { return r.Bool(b).N }
 	slices.SortFunc(takes, func(a, b Take) int {
-		return cmp.Or(len(a.Via)-len(b.Via), cmp.Compare(a.ID, b.ID), a.Param-b.Param,
+		return cmp.Or(len(a.Via)-len(b.Via), cmp.Compare(a.ID, b.ID), a.Param-b.Param, cmp.Compare(a.AllOf, b.AllOf),
 			cmp.Compare(rank(a.Shared), rank(b.Shared)), cmp.Compare(rank(a.Try), rank(b.Try)))
 	})
 	takes = takes[:min(len(takes), mostTakes)]

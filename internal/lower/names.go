@@ -278,6 +278,18 @@ func (n *namer) isLockType(t types.Type) bool {
 	return method != nil
 }
 
+// pointsTo names the types of its own package that the fields of a struct point to.
+func (n *namer) pointsTo(t types.Type) (names []string) {
+	if fields, ok := deref(t).Underlying().(*types.Struct); ok {
+		for field := range fields.Fields() {
+			if _, isPointer := field.Type().(*types.Pointer); isPointer && packageOf(field.Type()) == n.own && n.kind(field.Type()) == flow.Ref {
+				names = append(names, n.typeName(field.Type()))
+			}
+		}
+	}
+	return names
+}
+
 // isLinked reports whether a struct has a field that holds values of the struct's own type.
 func isLinked(t types.Type) bool {
 	self := deref(t)

@@ -57,6 +57,9 @@ func (l *lowerer) translate(fn *ssa.Function, name string) {
 	for _, p := range fn.Params {
 		t.param(p, p.Type())
 	}
+	if t.Has(flow.Method) && t.Params[0].Kind == flow.Ref {
+		t.Params[0].PointsTo = l.pointsTo(fn.Params[0].Type())
+	}
 	for _, v := range fn.FreeVars {
 		t.param(v, deref(v.Type()))
 	}

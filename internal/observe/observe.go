@@ -61,7 +61,7 @@ type Nesting struct {
 	Place
 	Held, Taken Lock
 	Relation    Relation
-	// Among names the collection in which an object comes upon its own lock, if it does.
+	// Among names the type in whose collection an object comes upon its own lock, if it does.
 	Among string
 	// Gates are the other locks held.
 	Gates []order.Gate

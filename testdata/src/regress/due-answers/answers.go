@@ -53,3 +53,26 @@ func (l *Lazy) Get() {
 		<-l.ready
 	}
 }
+
+type Executor struct {
+	barrier sync.Mutex
+	running sync.WaitGroup
+}
+
+func (e *Executor) enter() {
+	e.barrier.Lock()
+	defer e.barrier.Unlock()
+	e.running.Add(1)
+}
+
+func (e *Executor) Run(task func()) {
+	e.enter()
+	defer e.running.Done()
+	task()
+}
+
+func (e *Executor) Wait() {
+	e.barrier.Lock()
+	defer e.barrier.Unlock()
+	e.running.Wait()
+}

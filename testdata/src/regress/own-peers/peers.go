@@ -54,3 +54,39 @@ func (c *client) Leave() {
 		o.send("left")
 	}
 }
+
+func (h *hub) snapshot() []*client {
+	h.mu.RLock()
+	defer h.mu.RUnlock()
+	var all []*client
+	for _, c := range h.clients {
+		all = append(all, c)
+	}
+	return all
+}
+
+func (h *hub) announce(text string) {
+	for _, c := range h.snapshot() {
+		c.send(text)
+	}
+}
+
+func (h *hub) announceFrom(sender, text string) {
+	for _, c := range h.snapshot() {
+		if c.name != sender {
+			c.send(text)
+		}
+	}
+}
+
+func (c *client) Say(text string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.hub.announce(text) // want `as one of all those in own-peers.hub.*\(relock\)$`
+}
+
+func (c *client) Whisper(text string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.hub.announceFrom(c.name, text)
+}

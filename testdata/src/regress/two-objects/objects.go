@@ -49,3 +49,47 @@ func (s *Store) Move() {
 	s.keep(p)
 	p.begin()
 }
+
+type node struct {
+	mu sync.Mutex
+	id int
+}
+
+type (
+	File struct{ node }
+	Dir  struct{ node }
+)
+
+func lockBoth(a, b *node) {
+	if a.id < b.id {
+		a.mu.Lock()
+		b.mu.Lock()
+	} else {
+		b.mu.Lock()
+		a.mu.Lock()
+	}
+}
+
+func Link(d *Dir, f *File) {
+	lockBoth(&d.node, &f.node)
+	d.mu.Unlock()
+	f.mu.Unlock()
+}
+
+type Status struct{ Probe func() }
+
+type Scanner struct {
+	mu     sync.Mutex
+	fresh  bool
+	status Status
+}
+
+func (s *Scanner) Status(probe func() Status) Status {
+	s.mu.Lock()
+	if s.fresh {
+		return s.status // want `\(lock-leak\)$`
+	}
+	s.status = probe()
+	s.mu.Unlock()
+	return s.status
+}
