@@ -86,6 +86,7 @@ func (r *run) start(s *state, at site, joiner, payload *value.Value, body func(*
 		}
 		return out
 	})
+	r.assumeReleases(s, at, g, payload)
 	if joiner != nil {
 		g.signals = addNew(g.signals, joiner)
 	}
@@ -102,6 +103,23 @@ func (r *run) start(s *state, at site, joiner, payload *value.Value, body func(*
 		}
 	}
 	r.handOver(s, g, out)
+}
+
+// assumeReleases covers a goroutine that was not followed as far as its release: it is given a
+// function that unlocks a mutex which its starter has just taken, and has not deferred anything since.
+func (r *run) assumeReleases(s *state, at site, g *goroutine, payload *value.Value) {
+	if len(s.holds) == 0 || slices.ContainsFunc(s.defers, func(d deferred) bool { return d.depth == at.depth }) {
+		return
+	}
+	h := s.holds[len(s.holds)-1]
+	if h.distributed || h.frame != at.frame || slices.Contains(g.frees, h.acquisition) {
+		return
+	}
+	var reached []*value.Value
+	r.reach(s, payload, func(v *value.Value) { reached = append(reached, v) })
+	if containsValue(reached, value.Closure) && r.canRelease(reached, h.acquisition) {
+		g.frees, g.mayNotRelease = append(g.frees, h.acquisition), true
+	}
 }
 
 // aside runs body as the goroutine g, which holds nothing of what the path does.

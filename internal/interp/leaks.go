@@ -67,7 +67,8 @@ func (r *run) settleHolds(f *frame) {
 	}
 	counted := func(h hold) bool {
 		inOwnLoop := h.loop != nil && h.loop.frame.depth >= f.depth
-		return !h.isKeyed() && !inOwnLoop && !h.try && f.depth > 0 && slices.Contains(uneven, h.id)
+		h.counted = h.counted || !h.isKeyed() && !inOwnLoop && !h.try && f.depth > 0 && slices.Contains(uneven, h.id)
+		return h.counted && slices.Contains(uneven, h.id)
 	}
 	var verdicts []func()
 	for i := range f.exits {

@@ -36,6 +36,8 @@ type acquisition struct {
 	goesRoundAt       site
 	managed           bool
 	releasedAfterLoan bool
+	// counted says that its wrapper takes it on some paths only, so that it is not followed beyond that.
+	counted bool
 	// dies and survives say that some path through it panics, and that some path does not.
 	dies, survives bool
 

@@ -56,7 +56,7 @@ func (r *run) release(s *state, c call, lock lockRef) *acquisition {
 	id := r.name(s, lock).ID
 	// What a loop or a wrapper's books release in vain is the root's own lock on another path.
 	again := c.within.goroutine == nil && slices.ContainsFunc(r.acquired, func(a *acquisition) bool {
-		return len(r.loops) > 0 && a.keys[0].ID == id && a.id != lock.id || a.isKeyed() && (lock.distributed || mapKeyOf(lock.id) != nil)
+		return a.counted && a.keys[0].ID == id || len(r.loops) > 0 && a.keys[0].ID == id && a.id != lock.id || a.isKeyed() && (lock.distributed || mapKeyOf(lock.id) != nil)
 	})
 	if (!taken || !lock.distributed) && !again && !slices.Contains(s.borrowed, lock) {
 		s.borrowed = append(s.borrowed, lock)

@@ -44,6 +44,10 @@ func (p *plan) execute(opts Options) {
 // run analyses the package. With an error it may still have a result.
 func (j *job) run(u *universe, analyzers *suite.Suite) (*unit.Result, error) {
 	src := u.view().source(j.Package)
+	for _, need := range j.needs {
+		j.afterErrors = j.afterErrors || need.err != nil || need.afterErrors
+	}
+	src.AfterErrors = j.afterErrors
 	pkg, err := unit.Check(u.fset, src)
 	if err != nil && hasOwnTests(j.Package) {
 		// A broken test hides nothing in the package, or from its importers.

@@ -23,6 +23,8 @@ type job struct {
 	done   chan struct{} // closed once result and err are set
 	result *unit.Result
 	err    error
+	// afterErrors says that a package below it has errors.
+	afterErrors bool
 }
 
 // A plan is the go command's answer, and the work that follows from it.

@@ -3,6 +3,7 @@ package unit
 
 import (
 	"errors"
+	"fmt"
 	"go/ast"
 	"go/build"
 	"go/parser"
@@ -23,6 +24,8 @@ type Source struct {
 	// Module is nil for the standard library.
 	Module *analysis.Module
 	Import Importer
+	// AfterErrors says that some package which it imports, directly or not, has errors.
+	AfterErrors bool
 }
 
 // An Importer gives the package that an import declaration names.
@@ -59,10 +62,28 @@ func Check(fset *token.FileSet, src Source) (*Package, error) {
 		checker := src.checker(func(err error) { errs = append(errs, err) })
 		p.types, _ = checker.Check(src.Path, fset, files, p.info) // The first error is among errs too.
 	}
+	if len(errs) == 0 && src.AfterErrors {
+		errs = p.untyped()
+	}
 	if len(errs) > 0 {
 		return nil, errors.Join(errs[:min(len(errs), maxErrors)]...)
 	}
 	return p, nil
+}
+
+// untyped looks for the use of a declaration that is broken in another package, which the type checker passes over in silence.
+func (p *Package) untyped() []error {
+	for _, file := range p.files {
+		for node := range ast.Preorder(file) {
+			switch node.(type) {
+			case *ast.SelectorExpr, *ast.CallExpr, *ast.IndexExpr, *ast.CompositeLit, *ast.StarExpr:
+				if typ := p.info.TypeOf(node.(ast.Expr)); typ == nil || typ.Underlying() == types.Typ[types.Invalid] {
+					return []error{fmt.Errorf("%s: this depends on a declaration that has errors", p.fset.Position(node.Pos()))}
+				}
+			}
+		}
+	}
+	return nil
 }
 
 // Declarations returns what a package offers its importers, as far as that can be made out. [Check] reports its errors.

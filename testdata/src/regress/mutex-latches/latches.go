@@ -79,3 +79,30 @@ func (s *Socket) Expire() {
 	})
 	s.mu.Unlock()
 }
+
+func safely(work func()) {
+	defer func() { recover() }()
+	work()
+}
+
+func (s *Socket) open() {
+	s.mu.Lock()
+	go safely(func() {
+		defer s.mu.Unlock()
+		s.pending = nil
+	})
+}
+
+var sockets sync.Mutex
+
+func (s *Socket) Reopen() {
+	safely(func() {
+		safely(func() {
+			sockets.Lock()
+			s.open()
+			sockets.Unlock()
+			sockets.Lock()
+			sockets.Unlock()
+		})
+	})
+}
