@@ -2,10 +2,14 @@ package integration
 
 import (
 	"context"
+	"fmt"
+	"os"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/lockvet/lockvet/internal/testserver"
 	lockrt "github.com/lockvet/lockvet/runtime"
 )
 
@@ -94,4 +98,19 @@ func fenceKeepsOtherKeysApart(t *testing.T, a *account) {
 	must(t, a.transact(t.Context(), newLocks(t, a.rdb, lockrt.WithPrefix("tenant:")), []string{a.key}, nothing))
 	must(t, handle.Commit())
 	must(t, a.debit(lease.Context(), nil))
+}
+
+func TestDocumentedPruningKeepsRecentFences(t *testing.T) {
+	t.Parallel()
+	page, err := os.ReadFile("../docs/transactions.md")
+	must(t, err)
+	pool := openSQL(t, "pgx", testserver.StartPostgres(t).DSN())
+	mustExec(t, pool, lockrt.PostgreSQL.FenceTable(),
+		fmt.Sprintf("INSERT INTO lockvet_fences VALUES ('idle', %d), ('recent', %d)", time.Now().AddDate(0, 0, -8).UnixMicro(), time.Now().AddDate(0, 0, -6).UnixMicro()),
+		regexp.MustCompile(`DELETE FROM lockvet_fences .*`).FindString(string(page)))
+	var left string
+	must(t, pool.QueryRow("SELECT string_agg(name, ' ') FROM lockvet_fences").Scan(&left))
+	if left != "recent" {
+		t.Errorf("the rows left are %q", left)
+	}
 }
