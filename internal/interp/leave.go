@@ -94,7 +94,8 @@ func (r *run) followCallersLock(f *frame, before hold, borrowed []lockRef) {
 			e.holds[i] = before // dropped and taken again: it is still the caller's
 		}
 	}
-	isGuard := f.fn.Has(flow.Method) && f.args[0].Form == value.Alloc && f.args[0] != before.id.Variable()
+	isGuard := f.fn.Has(flow.Method) && f.args[0] != before.id.Variable() &&
+		(f.args[0].Form == value.Alloc || before.outlives < before.depth && f.fn.Params[0].Type != flow.Owner(before.keys[0].ID))
 	if !before.isKeyed() && !isGuard || f.fn.Has(flow.Closure) || f.caller.frame == nil {
 		return
 	}

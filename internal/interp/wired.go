@@ -81,6 +81,9 @@ func (r *run) madeAt(addr *value.Value) string {
 	if source := r.wiring.Ask(storedQuery(owner)).Only(); source != nil && source.Form == wiring.Object {
 		return source.Place
 	}
+	if base := owner.A; base.Form == value.Field && flow.Last(base.Name) == flow.Last(base.In.Type) { // each type that embeds a base has its own
+		return base.Name + ";"
+	}
 	return ""
 }
 

@@ -93,3 +93,54 @@ func (s *Scanner) Status(probe func() Status) Status {
 	s.mu.Unlock()
 	return s.status
 }
+
+type Batch struct{ store *Store }
+
+func (s *Store) Begin() *Batch {
+	s.write.Lock()
+	return &Batch{s}
+}
+
+func (b *Batch) Commit() {
+	if b.store == nil {
+		return
+	}
+	b.store.write.Unlock()
+	b.store = nil
+}
+
+func (s *Store) Import(next func(*Batch) *Batch) {
+	batch := next(s.Begin())
+	batch.Commit()
+	s.Grow()
+}
+
+type scope struct{ mu sync.Mutex }
+
+type (
+	Service struct{ *scope }
+	Stream  struct {
+		*scope
+		manager *Manager
+	}
+	Manager struct {
+		mu       sync.Mutex
+		services []*Service
+	}
+)
+
+func (m *Manager) Collect() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, s := range m.services {
+		s.mu.Lock()
+		s.mu.Unlock()
+	}
+}
+
+func (s *Stream) Attach() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.manager.mu.Lock()
+	s.manager.mu.Unlock()
+}
