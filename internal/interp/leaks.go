@@ -265,10 +265,11 @@ func (p *interpreter) logLeaks() (reported map[leakID]bool) {
 			freed = append(freed, summary.Frees...)
 		}
 	}
-	logged := map[source.Pos]bool{}
+	logged, dropped := map[source.Pos]bool{}, p.countDroppers()
 	slices.SortStableFunc(p.leaks, func(a, b *leak) int { return a.chainLength() - b.chainLength() })
 	for _, kept := range p.leaks {
-		if p.excused[kept.id] || kept.remote && kept.How == observe.NeverReleased || !kept.certain && p.mayBeFreedElsewhere(kept, freed) {
+		byDesign := p.excused[kept.id] || !kept.certain && p.mayBeFreedElsewhere(kept, freed)
+		if kept.How == observe.NeverReleased && kept.remote || byDesign && (kept.How != observe.Returns || len(dropped[kept.id]) < manyDroppers) {
 			continue
 		}
 		reported[kept.id] = true
@@ -281,6 +282,20 @@ func (p *interpreter) logLeaks() (reported map[leakID]bool) {
 		}
 	}
 	return reported
+}
+
+// manyDroppers is how many callers must fail to release a lock for the fault to be that of the callee that kept it.
+const manyDroppers = 3
+
+// countDroppers returns, for each exit that keeps a lock, the callers that keep that lock in turn.
+func (p *interpreter) countDroppers() map[leakID][]*flow.Func {
+	callers := map[leakID][]*flow.Func{}
+	for _, kept := range p.leaks {
+		if kept.inner != nil && !p.excused[kept.id] {
+			callers[kept.inner.id] = addNew(callers[kept.inner.id], kept.fn)
+		}
+	}
+	return callers
 }
 
 // isAmong reports whether a leak, or one that it goes back to, is in a set.

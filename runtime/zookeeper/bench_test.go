@@ -12,34 +12,41 @@ import (
 	"github.com/go-zookeeper/zk"
 
 	"github.com/lockvet/lockvet/internal/testserver"
+	lockrt "github.com/lockvet/lockvet/runtime"
 )
 
 // A locker runs work under key.
-type locker func(key string, work func()) error
+type locker func(client int, key string, work func()) error
 
 type load struct {
-	name       string
-	goroutines int
-	key        func(goroutine int, operation int64) string
+	name                string
+	clients, goroutines int
+	key                 func(goroutine int, operation int64) string
 }
 
 var loads = []load{
-	{"one-goroutine", 1, func(int, int64) string { return "alone" }},
-	{"distinct-keys", 64, func(goroutine int, _ int64) string { return fmt.Sprint("own", goroutine) }},
-	{"new-keys", 64, func(_ int, operation int64) string { return fmt.Sprint("new", operation) }},
-	{"hot-key", 64, func(int, int64) string { return "hot" }},
+	{"one-goroutine", 1, 1, func(int, int64) string { return "alone" }},
+	{"distinct-keys", 1, 64, func(goroutine int, _ int64) string { return fmt.Sprint("own", goroutine) }},
+	{"new-keys", 1, 64, func(_ int, operation int64) string { return fmt.Sprint("new", operation) }},
+	{"hot-key", 1, 64, func(int, int64) string { return "hot" }},
+	{"hot-key-four-clients", 4, 64, func(int, int64) string { return "hot" }},
 }
 
 // BenchmarkAgainstZKLock alternates between the two locks on one server, and reports the
 // median of each one's rounds. Run it with -benchtime 9x for nine rounds.
 func BenchmarkAgainstZKLock(b *testing.B) {
-	s := newSite(b, testserver.StartZooKeeper(b))
-	locks := s.open(Config{})
-	ours := func(key string, work func()) error {
-		return locks.Do(context.Background(), []string{key}, func(context.Context) error { work(); return nil })
+	server := testserver.StartZooKeeper(b)
+	var sites [4]*site
+	var locks [len(sites)]*lockrt.Client
+	for i := range sites {
+		sites[i] = newSite(b, server)
+		locks[i] = sites[i].open(Config{})
 	}
-	theirs := func(key string, work func()) error {
-		lock := zk.NewLock(s.admin, "/tests/peer/"+key, zk.WorldACL(zk.PermAll))
+	ours := func(client int, key string, work func()) error {
+		return locks[client].Do(context.Background(), []string{key}, func(context.Context) error { work(); return nil })
+	}
+	theirs := func(client int, key string, work func()) error {
+		lock := zk.NewLock(sites[client].admin, "/tests/peer/"+key, zk.WorldACL(zk.PermAll))
 		if err := lock.Lock(); err != nil {
 			return err
 		}
@@ -72,7 +79,7 @@ func (l load) measure(b *testing.B, lock locker) float64 {
 		workers.Go(func() {
 			for time.Since(began) < time.Second {
 				key := l.key(goroutine, operations.Add(1))
-				if err := lock(key, func() {
+				if err := lock(goroutine%l.clients, key, func() {
 					if _, taken := inside.LoadOrStore(key, true); taken {
 						b.Errorf("%s has two holders", key)
 					}

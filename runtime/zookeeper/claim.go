@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-zookeeper/zk"
@@ -156,23 +157,29 @@ func (c *claim) awaitTurn(ctx context.Context, i int) error {
 			}
 			defer stop()
 		}
-		gone, _, err := c.watch(ctx, c.queues[i]+"/"+ahead[0])
-		if errors.Is(err, zk.ErrNoNode) {
-			continue
-		}
-		if err != nil {
+		if first, err := c.outwait(ctx, i, ahead, yield); first || err != nil {
 			return err
 		}
-		select {
-		case event := <-gone:
-			if event.Type == zk.EventNodeDeleted && len(ahead) == 1 {
-				return nil // nobody can have joined ahead of the claim
-			}
-		case <-yield:
-			return errStartAgain
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		}
+	}
+}
+
+// outwait waits for the nearest node ahead to change or go, and reports whether the claim is then certainly first.
+func (c *claim) outwait(ctx context.Context, i int, ahead []string, yield <-chan struct{}) (first bool, err error) {
+	nearest := c.queues[i] + "/" + ahead[0]
+	released, _ := c.watched.LoadOrStore(nearest, new(atomic.Bool))
+	defer c.watched.Delete(nearest)
+	gone, _, err := c.watch(ctx, nearest)
+	if err != nil {
+		return false, ignore(err, zk.ErrNoNode)
+	}
+	select {
+	case event := <-gone:
+		// Nobody can have joined ahead of the claim, and nobody was ahead of a writer that had the key.
+		return event.Type == zk.EventNodeDeleted && (len(ahead) == 1 || released.(*atomic.Bool).Load()), nil
+	case <-yield:
+		return false, errStartAgain
+	case <-ctx.Done():
+		return false, context.Cause(ctx)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-zookeeper/zk"
@@ -54,6 +55,11 @@ func (c *claim) expiryFrom(granted, confirmed time.Time) time.Time {
 
 func (c *claim) Release() error {
 	defer c.leave()
+	for i, n := range c.nodes {
+		if released, ok := c.watched.Load(n.path); ok && !c.req.Keys[i].Read {
+			released.(*atomic.Bool).Store(true)
+		}
+	}
 	err := await(c.life, c.clear)
 	if errors.Is(err, zk.ErrNoNode) {
 		return errNodeGone

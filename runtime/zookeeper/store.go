@@ -6,6 +6,7 @@ import (
 	"errors"
 	"path"
 	"strconv"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -26,6 +27,8 @@ type zkStore struct {
 	root   string
 	id     string
 	claims atomic.Uint64
+	// watched maps each node that a waiter here watches to an *atomic.Bool, which is set if a writer here releases it.
+	watched sync.Map
 }
 
 func newStore(config Config) (*zkStore, error) {

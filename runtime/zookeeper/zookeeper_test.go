@@ -20,6 +20,7 @@ func TestOnAServer(t *testing.T) {
 	for name, test := range map[string]func(*testing.T, *site){
 		"fence is the node's zxid":       fenceIsTheNodesZxid,
 		"waiters watch one node each":    waitersWatchOneNodeEach,
+		"only a holder hands over":       onlyAHolderHandsOver,
 		"lease ends before the session":  leaseEndsBeforeTheSession,
 		"waiter outlives its session":    waiterOutlivesItsSession,
 		"server shortens the session":    serverShortensTheSession,
@@ -68,6 +69,26 @@ func waitersWatchOneNodeEach(t *testing.T, s *site) {
 	for _, waiter := range waiters {
 		must(t, <-waiter)
 	}
+}
+
+func onlyAHolderHandsOver(t *testing.T, s *site) {
+	locks := s.open(Config{})
+	holder := s.lock(locks, "key")
+	leaving, leave := context.WithCancel(t.Context())
+	second := lockAndRelease(leaving, locks, "key")
+	s.awaitQueue("key", 2)
+	third := lockAndRelease(t.Context(), locks, "key")
+	s.awaitQueue("key", 3)
+	testserver.Await(t, "two watches", func() bool { return strings.Count(s.server.Ask("wchp"), s.root+"/") == 2 })
+	leave()
+	wantErr(t, <-second, context.Canceled)
+	select {
+	case err := <-third:
+		t.Fatalf("the third got past the holder: %v", err)
+	case <-time.After(100 * time.Millisecond):
+	}
+	must(t, holder.Release(t.Context()))
+	must(t, <-third)
 }
 
 func leaseEndsBeforeTheSession(t *testing.T, s *site) {
