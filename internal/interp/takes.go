@@ -154,7 +154,7 @@ func (r *run) applyTakes(s *state, c call, fn *flow.Func, summary *Summary) {
 		if owner != nil && r.isPrivate(s, owner) || t.Guesses > mostGuesses {
 			continue
 		}
-		if owner != nil {
+		if owner != nil && slices.Contains(c.args, owner) { // and not behind an interface, where it may be of any type
 			t.AllOf = r.keeperOfAll(s, owner)
 		} else if t.AllOf != "" && r.excludesOne(s) {
 			t.AllOf = ""
