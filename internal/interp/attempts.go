@@ -82,14 +82,19 @@ func (r *run) examine(s *state, cond *value.Value, holds bool) {
 			continue
 		}
 		// That the context has not ended says nothing of the store.
-		if !holds && r.Search(cond, func(v *value.Value) bool { return v.Form == value.Global && flow.Owner(v.Name) == "context" }) != nil {
+		if !holds && r.namesVariable(cond, func(name string) bool { return flow.Owner(name) == "context" }) {
 			continue
 		}
 		a.examined = true
-		if holds && r.Search(cond, func(v *value.Value) bool { return v.Form == value.Global && model.MeansTaken(v.Name) }) != nil {
+		if holds && r.namesVariable(cond, model.MeansTaken) {
 			a.cause = causeTaken
 		}
 	}
+}
+
+// namesVariable reports whether a condition uses a package's variable, such as a sentinel error, whose name matches.
+func (r *run) namesVariable(cond *value.Value, matches func(name string) bool) bool {
+	return r.Search(cond, func(v *value.Value) bool { return v.Form == value.Global && matches(v.Name) }) != nil
 }
 
 // releaseFailed deals with a release on a path where a matching acquire failed, and reports whether there was one.

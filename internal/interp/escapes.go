@@ -41,6 +41,12 @@ func (r *run) reach(s *state, v *value.Value, visit func(*value.Value)) {
 	})
 }
 
+// reached lists what reach visits.
+func (r *run) reached(s *state, v *value.Value) (all []*value.Value) {
+	r.reach(s, v, func(part *value.Value) { all = append(all, part) })
+	return all
+}
+
 // An escape is a way in which a value leaves the code that is followed.
 type escape uint8
 
@@ -56,8 +62,7 @@ func (r *run) publish(s *state, v, addr *value.Value, how escape) {
 	if v.IsConst() {
 		return
 	}
-	var reached []*value.Value
-	r.reach(s, v, func(v *value.Value) { reached = append(reached, v) })
+	reached := r.reached(s, v)
 	for _, part := range reached {
 		if !part.Is(value.Alloc, value.Chan) {
 			continue

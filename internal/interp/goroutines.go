@@ -115,8 +115,7 @@ func (r *run) assumeReleases(s *state, at site, g *goroutine, payload *value.Val
 	if h.distributed || h.frame != at.frame || slices.Contains(g.frees, h.acquisition) {
 		return
 	}
-	var reached []*value.Value
-	r.reach(s, payload, func(v *value.Value) { reached = append(reached, v) })
+	reached := r.reached(s, payload)
 	if containsValue(reached, value.Closure) && r.canRelease(reached, h.acquisition) {
 		g.frees, g.mayNotRelease = append(g.frees, h.acquisition), true
 	}
@@ -239,8 +238,7 @@ const pipe = "pipe"
 
 // joinThrough takes it that code which is not followed waits for the channels, pipes and groups that it is given.
 func (r *run) joinThrough(s *state, args []*value.Value) {
-	var reached []*value.Value
-	r.reach(s, r.List(args...), func(v *value.Value) { reached = append(reached, v) })
+	reached := r.reached(s, r.List(args...))
 	s.running = slices.DeleteFunc(s.running, func(g *goroutine) bool {
 		return slices.ContainsFunc(reached, func(v *value.Value) bool {
 			return v.Is(value.Chan, value.Alloc) && slices.Contains(g.signals, v) || v.Form == value.Chan && v.Name == pipe && g.touched[v] != nil

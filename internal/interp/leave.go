@@ -122,13 +122,11 @@ func (r *run) reachable(f *frame, e *exit) (results, args []*value.Value) {
 			returned = r.Append(returned, result)
 		}
 	}
-	r.reach(e.state, returned, func(v *value.Value) { results = append(results, v) })
 	passed := r.List(f.args...)
 	for _, d := range e.defers {
 		passed = r.Append(passed, d.args)
 	}
-	r.reach(e.state, passed, func(v *value.Value) { args = append(args, v) })
-	return results, args
+	return r.reached(e.state, returned), r.reached(e.state, passed)
 }
 
 // sweep forgets what a path learnt inside a callee that changed no resource, except what the caller can still see.

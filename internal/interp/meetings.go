@@ -121,8 +121,11 @@ func (r *run) answer(s *state, at site, m meeting) {
 		// Nobody can be waiting for this answer before the path has made it due.
 		due := r.noted(s, noteEnlisted, m.on)
 		for _, t := range s.took {
-			held := r.holding(s, t.lockRef) >= 0
-			if lock := r.lockAt(t.acquisition, place); lock != "" && !t.try && (held || due == nil || t.time > due.Time) {
+			lock := r.lockAt(t.acquisition, place)
+			if lock == "" || t.try {
+				continue
+			}
+			if held := r.holding(s, t.lockRef) >= 0; held || due == nil || t.time > due.Time {
 				answers[at.pos()].needs[lock] = need{r.takenAt(t.acquisition).pos(), t.shared, held, r.flagsSet(s, t.time)}
 			}
 		}
@@ -208,11 +211,14 @@ func (r *run) waitedFor(s *state, on *value.Value, f *frame) string {
 
 // blocks reports whether the waiter's lock can keep the other side from getting to its answer.
 func (w *lockedWait) blocks(n need) bool {
+	if n.at == w.Held.TakenAt {
+		return false
+	}
 	if n.held {
-		return n.at != w.Held.TakenAt && !w.mayBeReady && (!n.shared || !w.Held.Shared)
+		return !w.mayBeReady && (!n.shared || !w.Held.Shared)
 	}
 	// A flag that the other side sets under the lock shows that it is past that lock.
-	return n.at != w.Held.TakenAt && !slices.ContainsFunc(n.sets, func(set flag) bool { return slices.Contains(w.found, set) })
+	return !slices.ContainsFunc(n.sets, func(set flag) bool { return slices.Contains(w.found, set) })
 }
 
 // logStalls passes on the waits that nobody can answer without the lock that the waiter holds.

@@ -10,11 +10,11 @@ import (
 // keeperOfAll names the type that keeps an object, if a loop comes to that object as one of all
 // in a field, or in what a method with no arguments returns. It is empty if the path may leave one out.
 func (r *run) keeperOfAll(s *state, element *value.Value) string {
-	if len(r.loops) == 0 || element.Form != value.Load || element.A.Form != value.Index || r.excludesOne(s) {
+	if len(r.loops) == 0 || element.Form != value.Load || element.A.Form != value.Index {
 		return ""
 	}
 	all, key := element.A.A, element.A.B
-	if key.Form != value.MapKey && (element.A.In.Has(flow.Element) || key != r.Int(0) || !r.isInLoopOver(all)) {
+	if key.Form != value.MapKey && (element.A.In.Has(flow.Element) || key != r.Int(0) || !r.isInLoopOver(all)) || r.excludesOne(s) {
 		return ""
 	}
 	switch {

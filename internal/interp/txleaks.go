@@ -85,15 +85,14 @@ func (r *run) excuseOpen(s *state, at site, cond *value.Value, holds bool) {
 	if isNil && !holds && test.A.Form == value.Part && test.A.A.Name == model.ContextErr {
 		r.noteEnded(s, test.A.A.A.B)
 	}
-	names := func(matches func(string) bool) bool {
-		return !isNil && holds && r.Search(test, func(v *value.Value) bool { return v.Form == value.Global && matches(v.Name) }) != nil
-	}
+	over := !isNil && holds && r.namesVariable(test, model.MeansEnded)
+	cancelled := !isNil && holds && r.namesVariable(test, model.MeansCancelled)
 	for i := range s.txs {
 		tx := &s.txs[i]
 		// A function that returns, untested, an error which no use of its transaction gave, is giving up:
 		// its deferred rollback is not taken to find that error nil.
 		givesUp := isNil && holds && !r.Mentions(test.A, tx.handle) && slices.ContainsFunc(trailTo(at), func(at site) bool { return at.in.Has(flow.Defer) })
-		tx.excused = tx.excused || tx.ended == 0 && (givesUp || names(model.MeansEnded) || tx.cancelledBy != nil && names(model.MeansCancelled))
+		tx.excused = tx.excused || tx.ended == 0 && (givesUp || over || cancelled && tx.cancelledBy != nil)
 	}
 }
 

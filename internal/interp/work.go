@@ -13,8 +13,7 @@ func (r *run) work(s *state, c call, store *value.Value, ours bool) {
 	r.outcome.Did |= flow.Works
 	r.use(s, c, store)
 	if len(s.txs) > 0 {
-		var reached []*value.Value
-		r.reach(s, r.List(c.args...), func(v *value.Value) { reached = append(reached, v) })
+		reached := r.reached(s, r.List(c.args...))
 		for i := range s.txs {
 			if tx := &s.txs[i]; tx.ended == 0 && ours && slices.Contains(reached, tx.handle) {
 				r.guard(s, tx, true, slices.ContainsFunc(c.args, func(arg *value.Value) bool { return r.resource(s, arg) == tx.handle }))
