@@ -1,6 +1,7 @@
 package vettool
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -33,7 +34,17 @@ func notePath() (string, error) {
 		return "", errors.New("not started by the go command")
 	}
 	host, err := os.Hostname()
-	return filepath.Join(cache, "lockvet-runs", fmt.Sprintf("%s-%d", host, os.Getppid())), err
+	return filepath.Join(cache, "lockvet-runs", fmt.Sprintf("%s-%d-%s", host, os.Getppid(), startTime(os.Getppid()))), err
+}
+
+// startTime tells a process from earlier ones with its id, whose notes may still be there. It is empty without Linux's /proc.
+func startTime(pid int) string {
+	const field = 19 // counted from the end of the command's name, which may hold spaces
+	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+	if fields := bytes.Fields(stat[bytes.LastIndexByte(stat, ')')+1:]); len(fields) > field {
+		return string(fields[field])
+	}
+	return ""
 }
 
 // startRun answers -V=full with an id that changes whenever the tool or the configuration does.
